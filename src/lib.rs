@@ -1,0 +1,1 @@
+//! A checker for the derivations in learning-theory papers.
