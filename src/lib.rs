@@ -1,1 +1,3 @@
 //! A checker for the derivations in learning-theory papers.
+
+mod number;
