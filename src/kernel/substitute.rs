@@ -1,0 +1,219 @@
+//! Abstraction, application and substitution. De Bruijn indices make capture impossible.
+
+use super::term::Hidden;
+use super::{Name, Node, Refusal, Sort, SortVar, Term, Var};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+/// Terms at least this large are looked up before they are visited again, so sharing is kept.
+const MEMO_SIZE: u32 = 24;
+
+/// Rebuilds a term from the top down. `change` sees each subterm with its binder depth, and may replace it.
+struct Rewriter<F> {
+    change: F,
+    memo: FxHashMap<(usize, u32), Term>,
+}
+
+impl<F: FnMut(&Term, u32) -> Option<Term>> Rewriter<F> {
+    fn run(term: &Term, change: F) -> Term {
+        let memo = FxHashMap::default();
+        Rewriter { change, memo }.visit(term, 0)
+    }
+
+    fn visit(&mut self, term: &Term, depth: u32) -> Term {
+        if let Some(changed) = (self.change)(term, depth) {
+            return changed;
+        }
+        let key = (term.address(), depth);
+        if term.size() >= MEMO_SIZE && let Some(known) = self.memo.get(&key) {
+            return known.clone();
+        }
+        let (sort, hint) = (term.sort().clone(), term.hint().cloned());
+        let result = match term.node() {
+            Node::Op(op, arguments) => {
+                let arguments = arguments.iter().map(|argument| self.visit(argument, depth));
+                Term::make(Node::Op(*op, arguments.collect()), sort, hint)
+            }
+            Node::App(function, argument) => {
+                reduce(self.visit(function, depth), self.visit(argument, depth), sort)
+            }
+            Node::Lambda(Hidden(body)) => close(self.visit(body, depth + 1), sort, hint),
+            _ => term.clone(),
+        };
+        if term.size() >= MEMO_SIZE {
+            self.memo.insert(key, result.clone());
+        }
+        result
+    }
+}
+
+fn bound(index: u32, sort: &Sort) -> Term {
+    Term::make(Node::Bound(Hidden(index)), sort.clone(), None)
+}
+
+fn shift(term: &Term, by: u32) -> Term {
+    if by == 0 {
+        return term.clone();
+    }
+    Rewriter::run(term, |part: &Term, depth| match part.node() {
+        _ if part.loose() <= depth => Some(part.clone()),
+        Node::Bound(Hidden(index)) => Some(bound(index + by, part.sort())),
+        _ => None,
+    })
+}
+
+/// Removes the innermost binder of an open body, putting `value` for its variable.
+fn open(body: &Term, value: &Term) -> Term {
+    Rewriter::run(body, |part: &Term, depth| match part.node() {
+        _ if part.loose() <= depth => Some(part.clone()),
+        Node::Bound(Hidden(index)) if *index == depth => Some(shift(value, depth)),
+        Node::Bound(Hidden(index)) => Some(bound(index - 1, part.sort())),
+        _ => None,
+    })
+}
+
+fn uses_index(term: &Term, wanted: u32) -> bool {
+    term.loose() > wanted
+        && match term.node() {
+            Node::Bound(Hidden(index)) => *index == wanted,
+            Node::Lambda(Hidden(body)) => uses_index(body, wanted + 1),
+            node => node.children().any(|child| uses_index(child, wanted)),
+        }
+}
+
+/// An application, beta-reduced.
+fn reduce(function: Term, argument: Term, sort: Sort) -> Term {
+    match function.node() {
+        Node::Lambda(Hidden(body)) => open(body, &argument),
+        _ => Term::make(Node::App(function, argument), sort, None),
+    }
+}
+
+/// A lambda, eta-reduced.
+fn close(body: Term, sort: Sort, hint: Option<Name>) -> Term {
+    match body.node() {
+        Node::App(function, argument)
+            if *argument.node() == Node::Bound(Hidden(0)) && !uses_index(function, 0) =>
+        {
+            open(function, argument)
+        }
+        _ => Term::make(Node::Lambda(Hidden(body)), sort, hint),
+    }
+}
+
+impl Term {
+    /// The function that sends `var` to `body`.
+    pub fn lambda(var: &Var, body: &Term) -> Term {
+        let body = Rewriter::run(body, |part: &Term, depth| match part.node() {
+            _ if part.fresh_id() <= var.id => Some(part.clone()),
+            Node::Var(found) if found == var => Some(bound(depth, &var.sort)),
+            _ => None,
+        });
+        let sort = Sort::fun(var.sort.clone(), body.sort().clone());
+        close(body, sort, Some(var.name.clone()))
+    }
+
+    pub fn try_apply(&self, argument: &Term) -> Result<Term, Refusal> {
+        match self.sort().as_fun() {
+            Some((from, to)) if from == argument.sort() => {
+                Ok(reduce(self.clone(), argument.clone(), to.clone()))
+            }
+            _ => Err(Refusal::Sort),
+        }
+    }
+
+    /// As `try_apply`, for callers that know the sorts fit.
+    pub fn apply(&self, argument: &Term) -> Term {
+        self.try_apply(argument).expect("ill-sorted application")
+    }
+
+    pub fn apply_all<'a>(&self, arguments: impl IntoIterator<Item = &'a Term>) -> Term {
+        arguments.into_iter().fold(self.clone(), |function, argument| function.apply(argument))
+    }
+
+    /// Replaces subterms simultaneously, outermost first, under binders too. Pairs of unequal sorts are ignored.
+    pub fn replace(&self, pairs: &[(Term, Term)]) -> Term {
+        let smallest = pairs.iter().map(|(from, _)| (from.size(), from.fresh_id()));
+        let (size, fresh_id) =
+            smallest.fold((u32::MAX, u32::MAX), |a, b| (a.0.min(b.0), a.1.min(b.1)));
+        Rewriter::run(self, |part: &Term, _| {
+            if part.size() < size || part.fresh_id() < fresh_id {
+                return Some(part.clone());
+            }
+            let fits = |(from, to): &&(Term, Term)| from == part && from.sort() == to.sort();
+            pairs.iter().find(fits).map(|(_, to)| to.clone())
+        })
+    }
+
+    /// Replaces sort variables simultaneously.
+    pub fn instantiate_sorts(&self, sorts: &[(SortVar, Sort)]) -> Term {
+        if sorts.is_empty() {
+            return self.clone();
+        }
+        let term = |part: &Term| part.instantiate_sorts(sorts);
+        let sort = self.sort().instantiate(sorts);
+        let node = match self.node() {
+            Node::Num(_) => return self.clone(),
+            Node::Bound(index) => Node::Bound(index.clone()),
+            Node::Var(var) => Node::Var(Var { sort: sort.clone(), ..var.clone() }),
+            Node::Const(definition, arguments) => {
+                let arguments = arguments.iter().map(|sort| sort.instantiate(sorts));
+                Node::Const(definition.clone(), arguments.collect())
+            }
+            Node::Op(op, arguments) => Node::Op(*op, arguments.iter().map(term).collect()),
+            Node::App(function, argument) => Node::App(term(function), term(argument)),
+            Node::Lambda(Hidden(body)) => Node::Lambda(Hidden(term(body))),
+        };
+        Term::make(node, sort, self.hint().cloned())
+    }
+
+    /// Calls `visit` on subterms, open ones included, and descends wherever it returns true.
+    fn walk(&self, seen: &mut FxHashSet<usize>, visit: &mut impl FnMut(&Term) -> bool) {
+        if (self.size() < MEMO_SIZE || seen.insert(self.address())) && visit(self) {
+            self.node().children().for_each(|child| child.walk(seen, visit));
+        }
+    }
+
+    /// Calls `visit` on the subterms that mention no bound variable, under binders too, outermost first.
+    /// It descends wherever `visit` returns true, and may skip a subterm that it has seen.
+    pub fn visit(&self, mut visit: impl FnMut(&Term) -> bool) {
+        self.walk(&mut FxHashSet::default(), &mut |part| part.loose() > 0 || visit(part));
+    }
+
+    pub fn contains(&self, wanted: &Term) -> bool {
+        let mut found = false;
+        self.visit(|part| {
+            found |= part == wanted;
+            !found && part.size() > wanted.size() && part.fresh_id() >= wanted.fresh_id()
+        });
+        found
+    }
+
+    pub fn has_var(&self, var: &Var) -> bool {
+        self.fresh_id() > var.id && self.contains(&var.term())
+    }
+
+    /// The free variables, in order of appearance.
+    pub fn vars(&self) -> Vec<Var> {
+        let mut found = indexmap::IndexSet::new();
+        self.visit(|part| {
+            if let Node::Var(var) = part.node() {
+                found.insert(var.clone());
+            }
+            part.fresh_id() > 0
+        });
+        found.into_iter().collect()
+    }
+
+    /// The sort variables, in order of appearance.
+    pub fn sort_vars(&self) -> Vec<SortVar> {
+        let mut found = Vec::new();
+        self.walk(&mut FxHashSet::default(), &mut |part| {
+            part.sort().collect_vars(&mut found);
+            if let Node::Const(_, sorts) = part.node() {
+                sorts.iter().for_each(|sort| sort.collect_vars(&mut found));
+            }
+            true
+        });
+        found
+    }
+}

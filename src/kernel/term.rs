@@ -1,0 +1,226 @@
+//! Shared, well-sorted terms, always in beta-eta normal form.
+//!
+//! Bound variables are de Bruijn indices, and they never leave the kernel: to look under a binder, apply it to a variable.
+
+use super::{Definition, Name, Op, Refusal, Sort};
+use crate::number::Rational;
+use rustc_hash::FxHasher;
+use std::cmp::Ordering;
+use std::hash::{Hash, Hasher};
+use std::sync::Arc;
+
+/// A free variable, identified by its id and sort.
+#[derive(Clone, Debug)]
+pub struct Var {
+    pub id: u32,
+    pub name: Name,
+    pub sort: Sort,
+}
+
+impl Var {
+    pub fn new(id: u32, name: &str, sort: Sort) -> Var {
+        let name = name.into();
+        Var { id, name, sort }
+    }
+
+    pub fn term(&self) -> Term {
+        Term::make(Node::Var(self.clone()), self.sort.clone(), None)
+    }
+}
+
+/// The body of a lambda, or one of its bound variables. Both are opaque outside the kernel.
+#[derive(Clone, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct Hidden<T>(pub(super) T);
+
+#[derive(Clone, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub enum Node {
+    Num(Rational),
+    Var(Var),
+    /// A definition, with a sort for each of its sort variables.
+    Const(Arc<Definition>, Vec<Sort>),
+    Op(Op, Vec<Term>),
+    /// The function is never a lambda.
+    App(Term, Term),
+    Lambda(Hidden<Term>),
+    Bound(Hidden<u32>),
+}
+
+struct Data {
+    node: Node,
+    sort: Sort,
+    hint: Option<Name>,
+    hash: u64,
+    size: u32,
+    /// One more than the largest free variable id, or 0.
+    fresh_id: u32,
+    /// One more than the largest index bound outside this term, or 0.
+    loose: u32,
+    /// One bit for each operator that occurs, and the top bit for definitions.
+    symbols: u64,
+}
+
+const DEFINITION_BIT: u64 = 1 << 63;
+const _: () = assert!((Op::Order as u32) < 63);
+
+#[derive(Clone)]
+pub struct Term(Arc<Data>);
+
+impl Term {
+    pub(super) fn make(node: Node, sort: Sort, hint: Option<Name>) -> Term {
+        let mut hasher = FxHasher::default();
+        (&node, &sort).hash(&mut hasher);
+        let (mut size, mut fresh_id, mut loose, mut symbols) = (1u32, 0, 0, 0);
+        for child in node.children() {
+            size = size.saturating_add(child.0.size);
+            fresh_id = fresh_id.max(child.0.fresh_id);
+            loose = loose.max(child.0.loose);
+            symbols |= child.0.symbols;
+        }
+        match &node {
+            Node::Var(var) => fresh_id = var.id + 1,
+            Node::Bound(Hidden(index)) => loose = index + 1,
+            Node::Lambda(_) => loose = loose.saturating_sub(1),
+            Node::Op(op, _) => symbols |= 1 << *op as u32,
+            Node::Const(..) => symbols |= DEFINITION_BIT,
+            Node::Num(_) | Node::App(..) => {}
+        }
+        let hash = hasher.finish();
+        Term(Arc::new(Data { node, sort, hint, hash, size, fresh_id, loose, symbols }))
+    }
+
+    pub fn num(value: impl Into<Rational>) -> Term {
+        Term::make(Node::Num(value.into()), Sort::Real, None)
+    }
+
+    pub fn try_op(op: Op, arguments: Vec<Term>) -> Result<Term, Refusal> {
+        let sorts: Vec<&Sort> = arguments.iter().map(Term::sort).collect();
+        let sort = op.result(&sorts).ok_or(Refusal::Sort)?;
+        Ok(Term::make(Node::Op(op, arguments), sort, None))
+    }
+
+    /// As `try_op`, for callers that know the sorts fit.
+    pub fn op(op: Op, arguments: impl Into<Vec<Term>>) -> Term {
+        Term::try_op(op, arguments.into()).unwrap_or_else(|_| panic!("ill-sorted {op:?}"))
+    }
+
+    /// The same term, remembering how it was written: a bound variable's name, or a number's digits.
+    pub fn with_hint(&self, hint: &str) -> Term {
+        Term::make(self.node().clone(), self.sort().clone(), Some(hint.into()))
+    }
+
+    pub fn hint(&self) -> Option<&Name> {
+        self.0.hint.as_ref()
+    }
+
+    pub fn node(&self) -> &Node {
+        &self.0.node
+    }
+
+    pub fn sort(&self) -> &Sort {
+        &self.0.sort
+    }
+
+    /// The number of nodes, counting a shared one each time it occurs. It saturates.
+    pub fn size(&self) -> u32 {
+        self.0.size
+    }
+
+    /// No free variable of the term has this id or a larger one. It is 0 if there are none.
+    pub fn fresh_id(&self) -> u32 {
+        self.0.fresh_id
+    }
+
+    pub(super) fn loose(&self) -> u32 {
+        self.0.loose
+    }
+
+    pub fn has_op(&self, op: Op) -> bool {
+        self.0.symbols & (1 << op as u32) != 0
+    }
+
+    pub fn has_definition(&self) -> bool {
+        self.0.symbols & DEFINITION_BIT != 0
+    }
+
+    /// Whether no written-only operator occurs.
+    pub fn is_plain(&self) -> bool {
+        (self.0.symbols & !DEFINITION_BIT) >> Op::Gt as u32 == 0
+    }
+
+    pub(super) fn address(&self) -> usize {
+        Arc::as_ptr(&self.0) as usize
+    }
+}
+
+impl Node {
+    /// The immediate subterms, a lambda's open body included.
+    pub(super) fn children(&self) -> impl Iterator<Item = &Term> {
+        let (list, first, second): (&[Term], _, _) = match self {
+            Node::Op(_, arguments) => (arguments, None, None),
+            Node::App(function, argument) => (&[], Some(function), Some(argument)),
+            Node::Lambda(Hidden(body)) => (&[], Some(body), None),
+            _ => (&[], None, None),
+        };
+        list.iter().chain(first).chain(second)
+    }
+}
+
+/// Derives equality, order and hashing from `cmp` and one hashed field.
+macro_rules! identified_by {
+    ($type:ty, |$a:ident, $b:ident| $compare:expr, $hashed:expr) => {
+        impl Ord for $type {
+            fn cmp(&self, other: &Self) -> Ordering {
+                let ($a, $b) = (self, other);
+                $compare
+            }
+        }
+        impl PartialOrd for $type {
+            fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
+                Some(self.cmp(other))
+            }
+        }
+        impl PartialEq for $type {
+            fn eq(&self, other: &Self) -> bool {
+                self.cmp(other).is_eq()
+            }
+        }
+        impl Eq for $type {}
+        impl Hash for $type {
+            fn hash<H: Hasher>(&self, state: &mut H) {
+                let $a = self;
+                $hashed.hash(state);
+            }
+        }
+    };
+}
+pub(super) use identified_by;
+
+identified_by!(Var, |a, b| (a.id, &a.sort).cmp(&(b.id, &b.sort)), a.id);
+
+// Smaller terms come first. Names play no part, so renaming variables changes no search.
+identified_by!(
+    Term,
+    |a, b| if Arc::ptr_eq(&a.0, &b.0) {
+        Ordering::Equal
+    } else {
+        let (a, b) = (&*a.0, &*b.0);
+        (a.size, a.fresh_id, a.hash)
+            .cmp(&(b.size, b.fresh_id, b.hash))
+            .then_with(|| (&a.node, &a.sort).cmp(&(&b.node, &b.sort)))
+    },
+    a.0.hash
+);
+
+impl std::fmt::Debug for Term {
+    fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        match self.node() {
+            Node::Num(value) => write!(out, "{value}"),
+            Node::Var(var) => write!(out, "{}", var.name),
+            Node::Const(definition, _) => write!(out, "{}", definition.name()),
+            Node::Op(op, arguments) => write!(out, "{op:?}{arguments:?}"),
+            Node::App(function, argument) => write!(out, "{function:?}({argument:?})"),
+            Node::Lambda(Hidden(body)) => write!(out, "(λ {body:?})"),
+            Node::Bound(Hidden(index)) => write!(out, "#{index}"),
+        }
+    }
+}
