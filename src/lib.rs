@@ -1,4 +1,5 @@
 //! A checker for the derivations in learning-theory papers.
 
-mod number;
 mod kernel;
+mod number;
+mod prove;

@@ -55,7 +55,14 @@ impl Claim {
         ensure(terms.all(|term| *term.sort() == Sort::Prop), Refusal::Sort)
     }
 
-    fn close(&self, goal: Term, name: &str, origin: &str, standing: Standing, uses: Vec<Arc<Source>>) -> Result<Theorem, Refusal> {
+    fn close(
+        &self,
+        goal: Term,
+        name: &str,
+        origin: &str,
+        standing: Standing,
+        uses: Vec<Arc<Source>>,
+    ) -> Result<Theorem, Refusal> {
         let body = self.premises().iter().rfold(goal, |rest, premise| premise.implies(&rest));
         let statement = self.variables.iter().rfold(body, |rest, var| Term::forall(var, &rest));
         ensure(statement.fresh_id() == 0, Refusal::FreeVariable)?;

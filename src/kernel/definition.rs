@@ -138,8 +138,13 @@ identified_by!(
     |a, b| if std::ptr::eq(a, b) {
         Ordering::Equal
     } else {
-        (&a.name, &a.origin, &a.sort_vars, &a.parameters, &a.body)
-            .cmp(&(&b.name, &b.origin, &b.sort_vars, &b.parameters, &b.body))
+        (&a.name, &a.origin, &a.sort_vars, &a.parameters, &a.body).cmp(&(
+            &b.name,
+            &b.origin,
+            &b.sort_vars,
+            &b.parameters,
+            &b.body,
+        ))
     },
     a.name
 );

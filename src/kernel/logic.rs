@@ -124,7 +124,7 @@ impl Theorem {
         let result = consequence.basis.without(&instance).prove(consequence.conclusion.clone());
         let mut others = result.hypotheses().iter().chain([&self.conclusion, &result.conclusion]);
         ensure(!others.any(|term| term.has_var(var)), Refusal::FreeVariable)?;
-        Ok(result.basis.and(&self.basis).prove(result.conclusion))
+        Ok(result.basis.and(&self.basis).prove(result.conclusion.clone()))
     }
 
     /// From a theorem without hypotheses: the same at other sorts.

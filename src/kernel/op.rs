@@ -118,9 +118,7 @@ impl Op {
         use Op::*;
         use Sort::{Prop, Real};
         let all = |sort: Sort| arguments.iter().all(|argument| **argument == sort);
-        let real_valued = |from: Option<&Sort>, f: &Sort| {
-            from.is_some_and(|from| f.as_fun() == Some((from, &Real)))
-        };
+        let real_valued = |from: Option<&Sort>, f: &Sort| from.is_some_and(|from| f.as_fun() == Some((from, &Real)));
         Some(match (self, arguments) {
             (Add | Mul, [_, _, ..]) if all(Real) => Real,
             (Div | Pow | Min | Max | Binom, [Real, Real]) => Real,
@@ -137,9 +135,7 @@ impl Op {
             (Uniform, [set]) => Sort::dist(set.as_set()?.clone()),
             (Sum | Prod | Sup | Inf, [set, f]) if real_valued(set.as_set(), f) => Real,
             (Summable, [set, f]) if real_valued(set.as_set(), f) => Prop,
-            (Integral | Integrable, [set, f])
-                if set.as_set() == Some(&Real) && real_valued(Some(&Real), f) =>
-            {
+            (Integral | Integrable, [set, f]) if set.as_set() == Some(&Real) && real_valued(Some(&Real), f) => {
                 if self == Integral { Real } else { Prop }
             }
             (Expect, [dist, f]) if real_valued(dist.as_dist(), f) => Real,

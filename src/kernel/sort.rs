@@ -72,8 +72,7 @@ impl Sort {
 
     /// The element sort of a set sort.
     pub fn as_set(&self) -> Option<&Sort> {
-        self.as_fun()
-            .and_then(|(from, to)| (*to == Sort::Prop).then_some(from))
+        self.as_fun().and_then(|(from, to)| (*to == Sort::Prop).then_some(from))
     }
 
     /// The outcome sort of a distribution sort.
@@ -88,10 +87,9 @@ impl Sort {
     pub fn instantiate(&self, sorts: &[(SortVar, Sort)]) -> Sort {
         match self {
             Sort::Real | Sort::Prop => self.clone(),
-            Sort::Var(var) => sorts
-                .iter()
-                .find(|(from, _)| from == var)
-                .map_or_else(|| self.clone(), |(_, to)| to.clone()),
+            Sort::Var(var) => {
+                sorts.iter().find(|(from, _)| from == var).map_or_else(|| self.clone(), |(_, to)| to.clone())
+            }
             Sort::Fun(from, to) => Sort::fun(from.instantiate(sorts), to.instantiate(sorts)),
             Sort::Dist(outcome) => Sort::dist(outcome.instantiate(sorts)),
         }

@@ -24,7 +24,9 @@ impl<F: FnMut(&Term, u32) -> Option<Term>> Rewriter<F> {
             return changed;
         }
         let key = (term.address(), depth);
-        if term.size() >= MEMO_SIZE && let Some(known) = self.memo.get(&key) {
+        if term.size() >= MEMO_SIZE
+            && let Some(known) = self.memo.get(&key)
+        {
             return known.clone();
         }
         let (sort, hint) = (term.sort().clone(), term.hint().cloned());
@@ -33,9 +35,7 @@ impl<F: FnMut(&Term, u32) -> Option<Term>> Rewriter<F> {
                 let arguments = arguments.iter().map(|argument| self.visit(argument, depth));
                 Term::make(Node::Op(*op, arguments.collect()), sort, hint)
             }
-            Node::App(function, argument) => {
-                reduce(self.visit(function, depth), self.visit(argument, depth), sort)
-            }
+            Node::App(function, argument) => reduce(self.visit(function, depth), self.visit(argument, depth), sort),
             Node::Lambda(Hidden(body)) => close(self.visit(body, depth + 1), sort, hint),
             _ => term.clone(),
         };
@@ -91,9 +91,7 @@ fn reduce(function: Term, argument: Term, sort: Sort) -> Term {
 /// A lambda, eta-reduced.
 fn close(body: Term, sort: Sort, hint: Option<Name>) -> Term {
     match body.node() {
-        Node::App(function, argument)
-            if *argument.node() == Node::Bound(Hidden(0)) && !uses_index(function, 0) =>
-        {
+        Node::App(function, argument) if *argument.node() == Node::Bound(Hidden(0)) && !uses_index(function, 0) => {
             open(function, argument)
         }
         _ => Term::make(Node::Lambda(Hidden(body)), sort, hint),
@@ -114,9 +112,7 @@ impl Term {
 
     pub fn try_apply(&self, argument: &Term) -> Result<Term, Refusal> {
         match self.sort().as_fun() {
-            Some((from, to)) if from == argument.sort() => {
-                Ok(reduce(self.clone(), argument.clone(), to.clone()))
-            }
+            Some((from, to)) if from == argument.sort() => Ok(reduce(self.clone(), argument.clone(), to.clone())),
             _ => Err(Refusal::Sort),
         }
     }
@@ -133,8 +129,7 @@ impl Term {
     /// Replaces subterms simultaneously, outermost first, under binders too. Pairs of unequal sorts are ignored.
     pub fn replace(&self, pairs: &[(Term, Term)]) -> Term {
         let smallest = pairs.iter().map(|(from, _)| (from.size(), from.fresh_id()));
-        let (size, fresh_id) =
-            smallest.fold((u32::MAX, u32::MAX), |a, b| (a.0.min(b.0), a.1.min(b.1)));
+        let (size, fresh_id) = smallest.fold((u32::MAX, u32::MAX), |a, b| (a.0.min(b.0), a.1.min(b.1)));
         Rewriter::run(self, |part: &Term, _| {
             if part.size() < size || part.fresh_id() < fresh_id {
                 return Some(part.clone());

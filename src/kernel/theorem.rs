@@ -90,7 +90,9 @@ impl Basis {
 
     pub(super) fn without(&self, hypothesis: &Term) -> Basis {
         let mut basis = self.clone();
-        if let Some(all) = &self.hypotheses && let Ok(at) = all.binary_search(hypothesis) {
+        if let Some(all) = &self.hypotheses
+            && let Ok(at) = all.binary_search(hypothesis)
+        {
             basis.hypotheses = Some([&all[..at], &all[at + 1..]].concat().into());
         }
         basis

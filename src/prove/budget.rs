@@ -1,0 +1,46 @@
+//! Work, counted so that a search stops at the same place on every machine.
+
+use std::cell::Cell;
+
+/// One unit is about a microsecond of work.
+pub struct Budget {
+    spent: Cell<u64>,
+    limit: Cell<u64>,
+}
+
+impl Budget {
+    pub fn new(units: u64) -> Budget {
+        Budget { spent: Cell::new(0), limit: Cell::new(units) }
+    }
+
+    /// Counts work, and says whether any budget is left.
+    pub fn spend(&self, units: u64) -> bool {
+        self.spent.set(self.spent.get().saturating_add(units));
+        !self.is_spent()
+    }
+
+    pub fn spent(&self) -> u64 {
+        self.spent.get()
+    }
+
+    pub fn left(&self) -> u64 {
+        self.limit.get().saturating_sub(self.spent.get())
+    }
+
+    pub fn is_spent(&self) -> bool {
+        self.left() == 0
+    }
+
+    /// Runs `search` on at most `units` of what is left.
+    pub fn within<T>(&self, units: u64, search: impl FnOnce() -> T) -> T {
+        let outer = self.limit.replace(self.spent.get() + units.min(self.left()));
+        let result = search();
+        self.limit.set(outer);
+        result
+    }
+
+    /// Allows `units` more from now on, whatever was left: each step of a proof has a budget of its own.
+    pub fn renew(&self, units: u64) {
+        self.limit.set(self.spent.get().saturating_add(units));
+    }
+}
