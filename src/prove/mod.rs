@@ -1,5 +1,9 @@
 //! Untrusted search for proofs. Whatever it finds is a kernel theorem.
 
 pub mod budget;
+pub mod derived;
+mod logic;
 pub mod rule;
 pub mod scalar;
+
+pub use logic::{Attempt, Context, Failure, Hint, Split, Subgoal, existence};
