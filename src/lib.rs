@@ -2,4 +2,5 @@
 
 mod kernel;
 mod number;
+mod print;
 mod prove;

@@ -1,0 +1,21 @@
+//! Terms as people read them.
+//!
+//! `read` turns a kernel term into a `Shape`, the tree that an author would have written. Every output is drawn from
+//! that tree, and takes its brackets from the one precedence table in `shape`.
+
+mod binders;
+mod read;
+mod shape;
+mod text;
+
+use crate::kernel::{Sort, Term};
+
+/// A term, written or plain, as `.leq` text.
+pub fn text(term: &Term) -> String {
+    read::Reader::default().shape(term).to_string()
+}
+
+/// A sort as `.leq` text.
+pub fn sort_text(sort: &Sort) -> String {
+    read::sort_shape(sort).to_string()
+}

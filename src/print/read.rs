@@ -1,0 +1,299 @@
+//! From a kernel term to the shape that an author would have written.
+
+use super::shape::{Infix, Prefix, Shape, Word};
+use crate::kernel::{Node, Op, Sort, Term, Var};
+use crate::number::Rational;
+
+/// Sharing lets a small term stand for a huge tree, so only this many nodes are shown.
+const MOST_NODES: usize = 100_000;
+
+/// Gives every variable a name of its own.
+#[derive(Clone, Default)]
+pub struct Reader {
+    scope: Vec<(Var, String)>,
+    /// Names of definitions, types and constants, which a bound variable may not take.
+    reserved: Vec<String>,
+    next_id: u32,
+    nodes: usize,
+}
+
+impl Reader {
+    pub fn shape(&mut self, term: &Term) -> Shape {
+        self.survey(term);
+        self.read(term)
+    }
+
+    /// Notes the free names of a term that is about to be read.
+    pub(super) fn survey(&mut self, term: &Term) {
+        self.nodes = 0;
+        self.next_id = self.next_id.max(term.fresh_id());
+        for var in term.vars() {
+            self.declare(&var);
+        }
+        term.sort_vars().iter().for_each(|sort| self.reserve(&sort.name));
+        term.visit(|part| {
+            match part.node() {
+                Node::Const(definition, _) => self.reserve(definition.name()),
+                Node::Op(Op::Pi, _) => self.reserve("pi"),
+                Node::Op(Op::Euler, _) => self.reserve("e"),
+                _ => {}
+            }
+            true
+        });
+    }
+
+    pub fn reserve(&mut self, name: &str) {
+        if !self.reserved.iter().any(|known| known == name) {
+            self.reserved.push(name.to_string());
+        }
+    }
+
+    /// Brings a free variable into scope, and gives the name that it goes by.
+    pub fn declare(&mut self, var: &Var) -> String {
+        if let Some((_, name)) = self.scope.iter().rfind(|(known, _)| known == var) {
+            return name.clone();
+        }
+        let mut name = var.name.to_string();
+        while self.names_variable(&name) {
+            name.push('\'');
+        }
+        self.next_id = self.next_id.max(var.id + 1);
+        self.scope.push((var.clone(), name.clone()));
+        name
+    }
+
+    fn names_variable(&self, name: &str) -> bool {
+        self.scope.iter().any(|(_, known)| known == name)
+    }
+
+    /// A new variable, under the first of `wishes` that is free, or else the first with primes.
+    pub(super) fn bind(&mut self, wishes: &[&str], sort: &Sort) -> Var {
+        let is_free = |name: &str| !self.names_variable(name) && !self.reserved.iter().any(|known| known == name);
+        let mut name = wishes.iter().find(|name| is_free(name)).unwrap_or(&wishes[0]).to_string();
+        while !is_free(&name) {
+            name.push('\'');
+        }
+        let var = Var::new(self.next_id, &name, sort.clone());
+        self.declare(&var);
+        var
+    }
+
+    /// Forgets the variables that `inside` binds once it returns.
+    pub fn scoped<T>(&mut self, inside: impl FnOnce(&mut Self) -> T) -> T {
+        let depth = self.scope.len();
+        let result = inside(self);
+        self.scope.truncate(depth);
+        result
+    }
+
+    pub(super) fn read(&mut self, term: &Term) -> Shape {
+        self.nodes += 1;
+        if self.nodes > MOST_NODES {
+            return Shape::Word(Word::Omitted);
+        }
+        let term = &unguarded(term);
+        match term.node() {
+            Node::Num(value) => number(value, term.hint().map(|digits| &**digits)),
+            Node::Var(var) => Shape::Name(self.declare(var)),
+            Node::Const(..) | Node::App(..) => self.call(term),
+            Node::Op(op, arguments) if op.is_binder() && !matches!(op, Op::Finite | Op::Card) => {
+                self.scoped(|reader| reader.binder(term, *op, arguments))
+            }
+            Node::Op(op, arguments) => self.operator(*op, arguments),
+            Node::Lambda(_) => self.scoped(|reader| reader.function(term)),
+            Node::Bound(_) => Shape::Word(Word::Omitted),
+        }
+    }
+
+    fn read_all<'a>(&mut self, terms: impl IntoIterator<Item = &'a Term>) -> Vec<Shape> {
+        terms.into_iter().map(|term| self.read(term)).collect()
+    }
+
+    fn call(&mut self, term: &Term) -> Shape {
+        if let Some((element, set)) = membership(term) {
+            return self.read(element).infix(Infix::In, self.read(set));
+        }
+        let (head, arguments) = term.spine();
+        let Node::Const(definition, _) = head.node() else {
+            return Shape::Call(Box::new(self.read(head)), self.read_all(arguments));
+        };
+        if definition.is_condition() && arguments.len() < definition.parameters().len() {
+            return self.scoped(|reader| reader.function(term));
+        }
+        let mut call = Shape::Name(definition.name().trim_start_matches("defined ").to_string());
+        let (own, further) = arguments.split_at(arguments.len().min(definition.parameters().len()));
+        for group in [own, further].into_iter().filter(|group| !group.is_empty()) {
+            call = Shape::Call(Box::new(call), self.read_all(group.iter().copied()));
+        }
+        if definition.is_condition() { Shape::Function(Op::Defined, vec![call]) } else { call }
+    }
+
+    fn operator(&mut self, op: Op, arguments: &[Term]) -> Shape {
+        let infinity = || Shape::Word(Word::Infinity);
+        match (op, arguments) {
+            (Op::Add, [first, rest @ ..]) => rest.iter().fold(self.read(first), |sum, term| self.add(sum, term)),
+            (Op::Neg, [operand]) => self.read(operand).prefixed(Prefix::Negate),
+            (Op::Not, [operand]) => match operand.arguments(Op::Eq) {
+                Some([left, right]) if *left.sort() != Sort::Prop => {
+                    self.read(left).infix(Infix::Unequal, self.read(right))
+                }
+                _ => self.read(operand).prefixed(Prefix::Not),
+            },
+            (Op::If, [test, then, other]) => Shape::If(Box::new([self.read(test), self.read(then), self.read(other)])),
+            (Op::Eq, [left, right]) if *left.sort() == Sort::Prop => {
+                self.read(left).infix(Infix::Iff, self.read(right))
+            }
+            (Op::And, _) => self.conjunction(arguments),
+            (Op::Chain, _) => self.chain(arguments),
+            (Op::Min | Op::Max, [left, right]) => match (self.read(left), self.read(right)) {
+                (Shape::Function(inner, mut earlier), last) if inner == op => {
+                    earlier.push(last);
+                    Shape::Function(op, earlier)
+                }
+                (left, right) => Shape::Function(op, vec![left, right]),
+            },
+            (Op::Pi, _) => Shape::Word(Word::Pi),
+            (Op::Euler, _) if self.names_variable("e") => Shape::Function(Op::Exp, vec![Shape::Number("1".into())]),
+            (Op::Euler, _) => Shape::Word(Word::Euler),
+            (Op::True, _) => Shape::Word(Word::True),
+            (Op::False, _) => Shape::Word(Word::False),
+            (Op::Int, _) => Shape::Word(Word::Int),
+            (Op::Nat, _) => Shape::Word(Word::Nat),
+            (Op::RangeFrom | Op::Above, [start]) => self.read(start).infix(Infix::Range, infinity()),
+            (Op::Below, [end]) => infinity().prefixed(Prefix::Negate).infix(Infix::Range, self.read(end)),
+            (Op::Order, [claim]) => self.scoped(|reader| reader.order(claim)).unwrap_or_else(|| self.read(claim)),
+            _ => match infix_of(op) {
+                Some(infix) => joined(self.read_all(arguments), infix),
+                None => Shape::Function(op, self.read_all(arguments)),
+            },
+        }
+    }
+
+    fn add(&mut self, sum: Shape, term: &Term) -> Shape {
+        if let Some([subtracted]) = term.arguments(Op::Neg) {
+            return sum.infix(Infix::Minus, self.read(subtracted));
+        }
+        let summand = self.read(term);
+        match summand.without_minus().filter(|_| has_negative_coefficient(term)) {
+            Some(subtracted) => sum.infix(Infix::Minus, subtracted),
+            None => sum.infix(Infix::Plus, summand),
+        }
+    }
+
+    fn conjunction(&mut self, mut parts: &[Term]) -> Shape {
+        let mut shapes = Vec::new();
+        while let [first, rest @ ..] = parts {
+            let (part, used) = integer_range(parts).unwrap_or_else(|| (first.clone(), 1));
+            shapes.push(self.read(&part));
+            parts = &rest[used - 1..];
+        }
+        joined(shapes, Infix::And)
+    }
+
+    /// Relations that share their middle terms are one run; any others are joined by `and`.
+    fn chain(&mut self, relations: &[Term]) -> Shape {
+        let mut runs: Vec<Shape> = Vec::new();
+        for relation in relations {
+            match (runs.last_mut(), self.read(relation)) {
+                (Some(Shape::Run(_, earlier)), Shape::Run(first, rest))
+                    if earlier.last().is_some_and(|(_, last)| *last == *first) =>
+                {
+                    earlier.extend(rest);
+                }
+                (_, shape) => runs.push(shape),
+            }
+        }
+        joined(runs, Infix::And)
+    }
+}
+
+fn joined(shapes: Vec<Shape>, operator: Infix) -> Shape {
+    shapes.into_iter().reduce(|left, right| left.infix(operator, right)).unwrap_or(Shape::Word(Word::True))
+}
+
+fn infix_of(op: Op) -> Option<Infix> {
+    Some(match op {
+        Op::Mul => Infix::Times,
+        Op::Div => Infix::Over,
+        Op::Pow | Op::Sample => Infix::Power,
+        Op::Eq => Infix::Equal,
+        Op::Lt => Infix::Less,
+        Op::Le => Infix::AtMost,
+        Op::Gt => Infix::Greater,
+        Op::Ge => Infix::AtLeast,
+        Op::Or => Infix::Or,
+        Op::Implies => Infix::Implies,
+        Op::Range | Op::Between => Infix::Range,
+        _ => return None,
+    })
+}
+
+fn has_negative_coefficient(term: &Term) -> bool {
+    match term.as_op() {
+        Some((Op::Mul | Op::Div, [first, ..])) => has_negative_coefficient(first),
+        _ => term.as_num().is_some_and(Rational::is_negative),
+    }
+}
+
+fn number(value: &Rational, digits: Option<&str>) -> Shape {
+    let size = value.abs();
+    let shape = match digits.map(|digits| digits.trim_start_matches('-')) {
+        Some(digits) if Rational::parse(digits).as_ref() == Some(&size) => Shape::Number(digits.to_string()),
+        _ => Shape::Number(size.numerator().to_string()),
+    };
+    let is_whole_value = matches!(&shape, Shape::Number(digits) if Rational::parse(digits).as_ref() == Some(&size));
+    let signed = if value.is_negative() { shape.prefixed(Prefix::Negate) } else { shape };
+    if is_whole_value || size.is_integer() {
+        signed
+    } else {
+        signed.infix(Infix::Over, Shape::Number(size.denominator().to_string()))
+    }
+}
+
+/// The term without the guards at its head, which the elaborator added and will add again.
+pub(super) fn unguarded(term: &Term) -> Term {
+    let (head, arguments) = term.spine();
+    match head.as_op() {
+        Some((Op::Guard | Op::Given, [_, inner])) => unguarded(&inner.apply_all(arguments)),
+        _ => term.clone(),
+    }
+}
+
+/// The element and the set, if this application reads better as `x in A` than as `p(x)`.
+pub(super) fn membership(term: &Term) -> Option<(&Term, &Term)> {
+    let Node::App(set, element) = term.node() else {
+        return None;
+    };
+    let (head, arguments) = term.spine();
+    let is_set = match head.node() {
+        Node::Const(definition, _) => arguments.len() > definition.parameters().len(),
+        Node::Var(var) => var.name.starts_with(char::is_uppercase),
+        _ => true,
+    };
+    (is_set && *term.sort() == Sort::Prop).then_some((element, set))
+}
+
+/// Reads the leading `x in int, a <= x, x <= b` of plain conjuncts as one membership, and counts the conjuncts used.
+pub(super) fn integer_range(conjuncts: &[Term]) -> Option<(Term, usize)> {
+    let element = conjuncts.first()?.as_in_int()?;
+    let sides = |at: usize| conjuncts.get(at)?.arguments(Op::Le).map(|sides| (&sides[0], &sides[1]));
+    let is_bound = |bound: &Term| !bound.contains(element);
+    let (start, _) = sides(1).filter(|(start, found)| *found == element && is_bound(start))?;
+    let (set, used) = match sides(2).filter(|(found, end)| *found == element && is_bound(end)) {
+        Some((_, end)) => (start.binary(Op::Range, end), 3),
+        None if start.as_num().is_some_and(Rational::is_zero) => (Term::op(Op::Nat, []), 2),
+        None => (start.unary(Op::RangeFrom), 2),
+    };
+    Some((set.apply(element), used))
+}
+
+pub fn sort_shape(sort: &Sort) -> Shape {
+    match sort {
+        Sort::Real => Shape::Word(Word::Real),
+        Sort::Prop => Shape::Word(Word::Prop),
+        Sort::Var(var) => Shape::Name(var.name.to_string()),
+        Sort::Fun(element, to) if **to == Sort::Prop => sort_shape(element).prefixed(Prefix::Set),
+        Sort::Fun(from, to) => sort_shape(from).infix(Infix::Arrow, sort_shape(to)),
+        Sort::Dist(outcome) => sort_shape(outcome).prefixed(Prefix::Dist),
+    }
+}
