@@ -31,7 +31,19 @@ fn big_gcd(a: &BigInt, b: &BigInt) -> BigInt {
 /// The second operand is positive.
 #[inline]
 fn small_gcd(a: i64, b: i64) -> i64 {
-    if b == 1 { 1 } else { a.gcd(&b) }
+    if a != 0 && (a.unsigned_abs().is_power_of_two() || b.unsigned_abs().is_power_of_two()) {
+        1 << (a | b).trailing_zeros()
+    } else {
+        a.gcd(&b)
+    }
+}
+
+#[inline]
+fn cancel(numerator: i64, denominator: i64) -> (i128, i128) {
+    match small_gcd(numerator, denominator) {
+        1 => (numerator.into(), denominator.into()),
+        common => ((numerator / common).into(), (denominator / common).into()),
+    }
 }
 
 impl Rational {
@@ -45,21 +57,29 @@ impl Rational {
         Self::from_coprime(big_gcd(&a, &c), &b / big_gcd(&b, &d) * d)
     }
 
+    /// The sum's coprime parts, if both operands are inline.
     #[inline]
-    fn plus(&self, other: &Self) -> Self {
-        let (Some((a, b)), Some((c, d))) = (self.small(), other.small()) else {
-            return self.big_plus(other);
-        };
+    pub(in crate::number) fn wide_sum(&self, other: &Self) -> Option<(i128, i128)> {
+        let ((a, b), (c, d)) = (self.small()?, other.small()?);
         let shared = if b == 1 { 1 } else { small_gcd(b, d) };
-        let sum = i128::from(a) * i128::from(d / shared) + i128::from(c) * i128::from(b / shared);
         if shared == 1 {
-            return Self::from_wide(sum, i128::from(b) * i128::from(d));
+            let (b, d) = (i128::from(b), i128::from(d));
+            return Some((i128::from(a) * d + i128::from(c) * b, b * d));
         }
+        let sum = i128::from(a) * i128::from(d / shared) + i128::from(c) * i128::from(b / shared);
         let common = small_gcd((sum % i128::from(shared)) as i64, shared);
-        Self::from_wide(
+        Some((
             sum / i128::from(common),
             i128::from(b / shared) * i128::from(d / common),
-        )
+        ))
+    }
+
+    #[inline]
+    fn plus(&self, other: &Self) -> Self {
+        match self.wide_sum(other) {
+            Some((numerator, denominator)) => Self::from_wide(numerator, denominator),
+            None => self.big_plus(other),
+        }
     }
 
     fn big_plus(&self, other: &Self) -> Self {
@@ -71,16 +91,20 @@ impl Rational {
         Self::from_coprime(sum / &common, b * (d / common))
     }
 
+    /// The product's coprime parts, if both operands are inline.
+    #[inline]
+    pub(in crate::number) fn wide_product(&self, other: &Self) -> Option<(i128, i128)> {
+        let ((a, b), (c, d)) = (self.small()?, other.small()?);
+        let ((a, d), (c, b)) = (cancel(a, d), cancel(c, b));
+        Some((a * c, b * d))
+    }
+
     #[inline]
     fn times(&self, other: &Self) -> Self {
-        let (Some((a, b)), Some((c, d))) = (self.small(), other.small()) else {
-            return self.big_times(other);
-        };
-        let (left, right) = (small_gcd(a, d), small_gcd(c, b));
-        Self::from_wide(
-            i128::from(a / left) * i128::from(c / right),
-            i128::from(b / right) * i128::from(d / left),
-        )
+        match self.wide_product(other) {
+            Some((numerator, denominator)) => Self::from_wide(numerator, denominator),
+            None => self.big_times(other),
+        }
     }
 
     fn big_times(&self, other: &Self) -> Self {
