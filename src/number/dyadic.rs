@@ -41,10 +41,7 @@ impl Dyadic {
         if exponent.unsigned_abs() > Rational::MAX_BITS.into() {
             return None;
         }
-        Some(Rational::from_coprime(
-            odd << exponent.max(0),
-            BigInt::one() << (-exponent).max(0),
-        ))
+        Some(Rational::from_coprime(odd << exponent.max(0), BigInt::one() << (-exponent).max(0)))
     }
 
     pub fn signum(&self) -> i32 {
@@ -95,30 +92,18 @@ impl Dyadic {
         // Rounding both terms first keeps the sum cheap when their magnitudes are far apart.
         let finest = self.magnitude().max(other.magnitude()) - 2 * i128::from(bits);
         let unit = self.exponent.min(other.exponent).max(finest);
-        Self::new(
-            self.in_units(unit, round) + other.in_units(unit, round),
-            unit,
-        )
-        .rounded(bits, round)
+        Self::new(self.in_units(unit, round) + other.in_units(unit, round), unit).rounded(bits, round)
     }
 
     pub fn mul(&self, other: &Self, bits: u32, round: Round) -> Self {
-        Self::new(
-            &self.mantissa * &other.mantissa,
-            self.exponent + other.exponent,
-        )
-        .rounded(bits, round)
+        Self::new(&self.mantissa * &other.mantissa, self.exponent + other.exponent).rounded(bits, round)
     }
 
     /// The divisor is not zero.
     pub fn div(&self, other: &Self, bits: u32, round: Round) -> Self {
         let places = (u64::from(bits) + other.mantissa.bits()).saturating_sub(self.mantissa.bits());
         let quotient = divide(&(&self.mantissa << places), &other.mantissa, round);
-        Self::new(
-            quotient,
-            self.exponent - other.exponent - i128::from(places),
-        )
-        .rounded(bits, round)
+        Self::new(quotient, self.exponent - other.exponent - i128::from(places)).rounded(bits, round)
     }
 
     /// The argument is not negative.
@@ -135,13 +120,10 @@ impl Ord for Dyadic {
     fn cmp(&self, other: &Self) -> Ordering {
         let sign = self.signum();
         let by_magnitude = |x: &Self| x.magnitude() * i128::from(sign);
-        sign.cmp(&other.signum())
-            .then_with(|| by_magnitude(self).cmp(&by_magnitude(other)))
-            .then_with(|| {
-                let unit = self.exponent.min(other.exponent);
-                self.in_units(unit, Round::Down)
-                    .cmp(&other.in_units(unit, Round::Down))
-            })
+        sign.cmp(&other.signum()).then_with(|| by_magnitude(self).cmp(&by_magnitude(other))).then_with(|| {
+            let unit = self.exponent.min(other.exponent);
+            self.in_units(unit, Round::Down).cmp(&other.in_units(unit, Round::Down))
+        })
     }
 }
 

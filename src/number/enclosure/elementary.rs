@@ -39,10 +39,7 @@ fn series(x: &Enclosure, ratio: impl Fn(u64) -> (u64, u64), bits: u32) -> Option
     // A term loses under 2 units and inherits at most half of the last one's error, so it is off
     // by under 4, and the terms left out total under 8. The sum's slope in x is at most 4.
     let error: BigInt = width * 4 + (4 * n + 8);
-    Some(Enclosure {
-        low: Dyadic::new(&sum - &error, unit),
-        high: Dyadic::new(sum + error, unit),
-    })
+    Some(Enclosure { low: Dyadic::new(&sum - &error, unit), high: Dyadic::new(sum + error, unit) })
 }
 
 /// The inverse hyperbolic tangent, or the inverse tangent if `circular`.
@@ -59,10 +56,7 @@ fn exp_at(x: &Dyadic, bits: u32) -> Option<Enclosure> {
     }
     if x.magnitude() > MAX_EXP_MAGNITUDE {
         let tiny = Dyadic::new(1, -MAX_MAGNITUDE / 2);
-        return (x.signum() < 0).then(|| Enclosure {
-            low: Dyadic::new(0, 0),
-            high: tiny,
-        });
+        return (x.signum() < 0).then(|| Enclosure { low: Dyadic::new(0, 0), high: tiny });
     }
     let halvings = (x.magnitude() + i128::from(bits.isqrt() / 2 + 2)).max(0);
     let inner = bits + GUARD + halvings as u32;
@@ -94,10 +88,7 @@ impl Enclosure {
         if self.low == self.high {
             return Some(first);
         }
-        Some(Self {
-            low: first.low,
-            high: at(&self.high)?.high,
-        })
+        Some(Self { low: first.low, high: at(&self.high)?.high })
     }
 
     pub fn exp(&self, bits: u32) -> Option<Self> {
@@ -105,13 +96,7 @@ impl Enclosure {
     }
 
     pub fn log(&self, bits: u32) -> Option<Self> {
-        self.increasing(|x| {
-            if x.signum() > 0 {
-                log_at(x, bits)
-            } else {
-                None
-            }
-        })
+        self.increasing(|x| if x.signum() > 0 { log_at(x, bits) } else { None })
     }
 
     /// By Machin's formula, `pi = 16 atan(1/5) - 4 atan(1/239)`.
@@ -139,10 +124,7 @@ impl Enclosure {
         let (least, greatest) = (Self::integer(-1), Self::integer(1));
         match self.narrow_wave(quarters, bits) {
             Some(value) => value.max(&least).min(&greatest),
-            None => Self {
-                low: least.low,
-                high: greatest.high,
-            },
+            None => Self { low: least.low, high: greatest.high },
         }
     }
 
@@ -153,14 +135,9 @@ impl Enclosure {
         }
         let inner = bits + GUARD + self.magnitude().max(0) as u32;
         let quarter = Self::pi(inner).shift(-1);
-        let turns = (self.low.div(&quarter.low, inner, Down))
-            .add(&Dyadic::new(1, -1), inner, Down)
-            .in_units(0, Down);
+        let turns = (self.low.div(&quarter.low, inner, Down)).add(&Dyadic::new(1, -1), inner, Down).in_units(0, Down);
         let phase = (&turns + quarters).mod_floor(&4.into()).to_u8()?;
-        let rest = self.sub(
-            &quarter.mul(&Self::point(Dyadic::new(turns, 0)), inner)?,
-            inner,
-        );
+        let rest = self.sub(&quarter.mul(&Self::point(Dyadic::new(turns, 0)), inner)?, inner);
         let x = rest.mul(&rest, inner)?.shift(-1).neg();
         let value = if phase.is_even() {
             rest.mul(&series(&x, |n| (1, n * (2 * n + 1)), inner)?, inner)?

@@ -29,10 +29,7 @@ impl Enclosure {
     }
 
     fn point(value: Dyadic) -> Self {
-        Self {
-            low: value.clone(),
-            high: value,
-        }
+        Self { low: value.clone(), high: value }
     }
 
     fn integer(value: i128) -> Self {
@@ -40,10 +37,7 @@ impl Enclosure {
     }
 
     fn outward(end: impl Fn(Round) -> Dyadic) -> Self {
-        Self {
-            low: end(Down),
-            high: end(Up),
-        }
+        Self { low: end(Down), high: end(Up) }
     }
 
     pub(super) fn end(&self, round: Round) -> &Dyadic {
@@ -57,16 +51,12 @@ impl Enclosure {
     fn limited(self) -> Option<Self> {
         let limit = |end: Dyadic, round: Round| match end.magnitude() {
             magnitude if magnitude > MAX_MAGNITUDE => None,
-            magnitude if magnitude < -MAX_MAGNITUDE => Some(Dyadic::new(
-                end.in_units(-MAX_MAGNITUDE, round),
-                -MAX_MAGNITUDE,
-            )),
+            magnitude if magnitude < -MAX_MAGNITUDE => {
+                Some(Dyadic::new(end.in_units(-MAX_MAGNITUDE, round), -MAX_MAGNITUDE))
+            }
             _ => Some(end),
         };
-        Some(Self {
-            low: limit(self.low, Down)?,
-            high: limit(self.high, Up)?,
-        })
+        Some(Self { low: limit(self.low, Down)?, high: limit(self.high, Up)? })
     }
 
     /// The ends, unless they are too large or too small to write as fractions.
@@ -102,17 +92,11 @@ impl Enclosure {
     /// Encloses the floor of every member.
     pub fn floors(&self, bits: u32) -> Self {
         let below = self.sub(&Self::integer(1), bits);
-        Self {
-            low: below.low,
-            high: self.high.clone(),
-        }
+        Self { low: below.low, high: self.high.clone() }
     }
 
     pub fn neg(&self) -> Self {
-        Self {
-            low: self.high.neg(),
-            high: self.low.neg(),
-        }
+        Self { low: self.high.neg(), high: self.low.neg() }
     }
 
     pub fn abs(&self) -> Self {
@@ -138,8 +122,7 @@ impl Enclosure {
     pub fn mul(&self, other: &Self, bits: u32) -> Option<Self> {
         Self::outward(|round| {
             // Against each end of `self`, that end's sign tells which end of `other` is extreme.
-            let extreme =
-                |x: &Dyadic| x.mul(other.end(round.flipped_if(x.signum() < 0)), bits, round);
+            let extreme = |x: &Dyadic| x.mul(other.end(round.flipped_if(x.signum() < 0)), bits, round);
             let (first, second) = (extreme(&self.low), extreme(&self.high));
             match round {
                 Down => first.min(second),
@@ -168,22 +151,12 @@ impl Enclosure {
         let count = exponent.unsigned_abs();
         let length = u64::BITS - count.leading_zeros();
         let bits = bits + length;
-        let base = if exponent < 0 {
-            self.recip(bits)?
-        } else {
-            self.clone()
-        };
-        (0..length)
-            .rev()
-            .try_fold(Self::integer(1), |power, place| {
-                let size = power.abs();
-                let square = size.mul(&size, bits)?;
-                if count >> place & 1 == 1 {
-                    square.mul(&base, bits)
-                } else {
-                    Some(square)
-                }
-            })
+        let base = if exponent < 0 { self.recip(bits)? } else { self.clone() };
+        (0..length).rev().try_fold(Self::integer(1), |power, place| {
+            let size = power.abs();
+            let square = size.mul(&size, bits)?;
+            if count >> place & 1 == 1 { square.mul(&base, bits) } else { Some(square) }
+        })
     }
 
     /// Any power of a positive base.
@@ -198,9 +171,6 @@ impl Enclosure {
     }
 
     fn rounded(self, bits: u32) -> Self {
-        Self {
-            low: self.low.rounded(bits, Down),
-            high: self.high.rounded(bits, Up),
-        }
+        Self { low: self.low.rounded(bits, Down), high: self.high.rounded(bits, Up) }
     }
 }

@@ -68,11 +68,7 @@ fn scaled_size(mantissa: i128, exponent: i128, round: Round) -> Option<Rational>
     let (mantissa, exponent) = (shifted(mantissa, excess, round), exponent + excess);
     if (-60..-6).contains(&magnitude) && exponent < -62 {
         // Such a number fits inline at full precision only with the power of two on top.
-        let denominator = divided(
-            1 << (61 + length(mantissa)),
-            mantissa,
-            round.flipped_if(true),
-        );
+        let denominator = divided(1 << (61 + length(mantissa)), mantissa, round.flipped_if(true));
         return Some(dyadic(denominator, -61 - magnitude).recip());
     }
     Some(dyadic(mantissa, exponent))
@@ -95,10 +91,7 @@ fn quotient(numerator: i128, denominator: i128, round: Round) -> (i128, i128) {
     let raised = 127 - length(numerator);
     let lowered = (length(denominator) - 64).max(0);
     let denominator = shifted(denominator, lowered, round.flipped_if(numerator > 0));
-    (
-        divided(numerator << raised, denominator, round),
-        -raised - lowered,
-    )
+    (divided(numerator << raised, denominator, round), -raised - lowered)
 }
 
 /// The parts are coprime.
@@ -174,23 +167,14 @@ pub fn exp(x: &Rational, round: Round) -> Option<Rational> {
     }
     let fixed = match x.small() {
         Some((n, d)) => divided(i128::from(n) * ONE, d.into(), Down),
-        None => Dyadic::from_rational(x, 2 * BITS, Down)
-            .in_units(-62, Down)
-            .try_into()
-            .ok()?,
+        None => Dyadic::from_rational(x, 2 * BITS, Down).in_units(-62, Down).try_into().ok()?,
     } << 32;
     let (k, r) = (fixed.div_euclid(LOG_TWO), fixed.rem_euclid(LOG_TWO) >> 32);
     // r is off by under 3 units, which moves the sum by 6. Horner's rule loses 2 units a step, of
     // which under 4 survive. The terms left out total under 1.
-    let sum = (1..=20)
-        .rev()
-        .fold(ONE, |sum, n| ONE + i128::from(((sum * r) >> 62) as u64 / n));
+    let sum = (1..=20).rev().fold(ONE, |sum, n| ONE + i128::from(((sum * r) >> 62) as u64 / n));
     let bound = scaled(sum + margin(16, round), k - 62, round)?;
-    Some(if x.is_positive() {
-        bound.max(Rational::ONE)
-    } else {
-        bound.min(Rational::ONE)
-    })
+    Some(if x.is_positive() { bound.max(Rational::ONE) } else { bound.min(Rational::ONE) })
 }
 
 /// `log(2^k n/d) = k log 2 + 2 atanh(z)`, where `z = (n - d)/(n + d)`. The argument is positive.
@@ -209,20 +193,14 @@ pub fn log(x: &Rational, round: Round) -> Option<Rational> {
     // |z| <= 1/5, so z^2 is off by under 2 units, and the sum atanh(z)/z by under 4.
     let z = gap * ONE / total;
     let square = (z * z) >> 62;
-    let sum = (0..14).rev().fold(0, |sum, n| {
-        i128::from(ONE as u64 / (2 * n + 1)) + ((sum * square) >> 62)
-    });
+    let sum = (0..14).rev().fold(0, |sum, n| i128::from(ONE as u64 / (2 * n + 1)) + ((sum * square) >> 62));
     if k == 0 {
         // Leaving z as a fraction keeps the relative precision near x = 1.
         let sum = sum + margin(8, round.flipped_if(gap < 0));
         let (mantissa, exponent) = quotient(gap * sum, total, round);
         return scaled(mantissa, exponent - 61, round);
     }
-    scaled(
-        ((k * LOG_TWO) >> 32) + ((z * sum) >> 61) + margin(16, round),
-        -62,
-        round,
-    )
+    scaled(((k * LOG_TWO) >> 32) + ((z * sum) >> 61) + margin(16, round), -62, round)
 }
 
 /// The base is not negative, and is positive unless the exponent is.
@@ -237,11 +215,7 @@ pub fn pow(base: &Rational, exponent: &Rational, round: Round) -> Option<Rationa
             return Some(power);
         }
         if d <= 2 && (1..=16).contains(&n) {
-            let root = if d == 2 {
-                sqrt(base, round)?
-            } else {
-                base.clone()
-            };
+            let root = if d == 2 { sqrt(base, round)? } else { base.clone() };
             return (1..n).try_fold(root.clone(), |power, _| mul(&power, &root, round));
         }
         if d <= 2 && (-16..0).contains(&n) {

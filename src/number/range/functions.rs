@@ -24,13 +24,7 @@ impl Range {
         if !self.is_positive() {
             return Self::ALL;
         }
-        self.increasing(|x, side| {
-            if x.is_positive() {
-                bound::log(x, side)
-            } else {
-                None
-            }
-        })
+        self.increasing(|x, side| if x.is_positive() { bound::log(x, side) } else { None })
     }
 
     pub fn pow(&self, exponent: &Self) -> Self {
@@ -70,23 +64,14 @@ impl Range {
             return Self::point(Rational::ZERO);
         }
         let power = self.corners(&Rational::ONE, exponent, |x, y, side| {
-            if x.is_some_and(|x| x.is_closed_at(&Rational::ONE))
-                || y.is_some_and(|y| y.is_closed_at(&Rational::ZERO))
-            {
+            if x.is_some_and(|x| x.is_closed_at(&Rational::ONE)) || y.is_some_and(|y| y.is_closed_at(&Rational::ZERO)) {
                 return Some(End::closed(Rational::ONE));
             }
             let (x, y) = (x.filter(|x| x.value.is_positive())?, y?);
             let value = bound::pow(&x.value, &y.value, side)?;
-            Some(End {
-                strict: (x.strict || y.strict) && !value.is_zero(),
-                value,
-            })
+            Some(End { strict: (x.strict || y.strict) && !value.is_zero(), value })
         });
-        power.intersect(&if self.is_positive() {
-            Self::POSITIVE
-        } else {
-            Self::NONNEGATIVE
-        })
+        power.intersect(&if self.is_positive() { Self::POSITIVE } else { Self::NONNEGATIVE })
     }
 
     pub fn floor(&self) -> Self {
@@ -106,10 +91,7 @@ impl Range {
     pub fn pi() -> Self {
         let near = |numerator| Some(End::open(Rational::new(numerator, 1 << 60)));
         let below = 0x3243_f6a8_885a_308d;
-        Self {
-            low: near(below),
-            high: near(below + 1),
-        }
+        Self { low: near(below), high: near(below + 1) }
     }
 
     pub fn sin(&self) -> Self {
@@ -122,12 +104,7 @@ impl Range {
 
     /// Bounds sin or cos by its values at the ends and at any extremes between them.
     /// `peak` is where it equals 1, as a fraction of a turn.
-    fn wave(
-        &self,
-        at: fn(&Enclosure, u32) -> Enclosure,
-        at_zero: Rational,
-        peak: Rational,
-    ) -> Self {
+    fn wave(&self, at: fn(&Enclosure, u32) -> Enclosure, at_zero: Rational, peak: Rational) -> Self {
         let whole = Self::closed(-Rational::ONE, Rational::ONE);
         let (Some(low), Some(high)) = (&self.low, &self.high) else {
             return whole;
@@ -145,10 +122,7 @@ impl Range {
         let turns = self.mul(&Self::pi().add(&Self::pi()).recip());
         for (phase, extreme) in [(peak.clone(), 1), (peak + Rational::new(1, 2), -1)] {
             let offset = turns.add(&Self::point(-phase));
-            let integers = Self {
-                low: offset.ceil().low,
-                high: offset.floor().high,
-            };
+            let integers = Self { low: offset.ceil().low, high: offset.floor().high };
             if !integers.is_empty() {
                 values = values.hull(&Self::point(extreme.into()));
             }

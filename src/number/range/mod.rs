@@ -23,17 +23,11 @@ pub struct End {
 
 impl End {
     pub const fn closed(value: Rational) -> Self {
-        Self {
-            value,
-            strict: false,
-        }
+        Self { value, strict: false }
     }
 
     pub const fn open(value: Rational) -> Self {
-        Self {
-            value,
-            strict: true,
-        }
+        Self { value, strict: true }
     }
 
     fn is_closed_at(&self, value: &Rational) -> bool {
@@ -42,10 +36,7 @@ impl End {
 
     /// An end with the same strictness at another place.
     fn moved(&self, value: Option<Rational>) -> Option<Self> {
-        Some(Self {
-            value: value?,
-            strict: self.strict,
-        })
+        Some(Self { value: value?, strict: self.strict })
     }
 }
 
@@ -76,28 +67,16 @@ enum Lies {
 }
 
 impl Range {
-    pub const ALL: Self = Self {
-        low: None,
-        high: None,
-    };
-    pub const POSITIVE: Self = Self {
-        low: Some(End::open(Rational::ZERO)),
-        high: None,
-    };
-    pub const NONNEGATIVE: Self = Self {
-        low: Some(End::closed(Rational::ZERO)),
-        high: None,
-    };
+    pub const ALL: Self = Self { low: None, high: None };
+    pub const POSITIVE: Self = Self { low: Some(End::open(Rational::ZERO)), high: None };
+    pub const NONNEGATIVE: Self = Self { low: Some(End::closed(Rational::ZERO)), high: None };
 
     pub fn point(value: Rational) -> Self {
         Self::closed(value.clone(), value)
     }
 
     pub fn closed(low: Rational, high: Rational) -> Self {
-        Self {
-            low: Some(End::closed(low)),
-            high: Some(End::closed(high)),
-        }
+        Self { low: Some(End::closed(low)), high: Some(End::closed(high)) }
     }
 
     /// The only member, if there is exactly one.
@@ -107,10 +86,7 @@ impl Range {
     }
 
     fn outward(end: impl Fn(Round) -> Option<End>) -> Self {
-        Self {
-            low: end(Down),
-            high: end(Up),
-        }
+        Self { low: end(Down), high: end(Up) }
     }
 
     fn end(&self, side: Round) -> Option<&End> {
@@ -124,12 +100,7 @@ impl Range {
     fn pick(&self, other: &Self, want_tighter: impl Fn(Round) -> bool) -> Self {
         Self::outward(|side| {
             let (a, b) = (self.end(side), other.end(side));
-            if tighter(a, b, side) == want_tighter(side) {
-                a
-            } else {
-                b
-            }
-            .cloned()
+            if tighter(a, b, side) == want_tighter(side) { a } else { b }.cloned()
         })
     }
 
@@ -151,9 +122,7 @@ impl Range {
 
     /// Whether both ends are at least as tight as those of `other`.
     pub fn is_within(&self, other: &Self) -> bool {
-        [Down, Up]
-            .iter()
-            .all(|&side| !tighter(other.end(side), self.end(side), side))
+        [Down, Up].iter().all(|&side| !tighter(other.end(side), self.end(side), side))
     }
 
     pub fn contains(&self, value: &Rational) -> bool {
@@ -171,27 +140,19 @@ impl Range {
     }
 
     pub fn is_positive(&self) -> bool {
-        self.low
-            .as_ref()
-            .is_some_and(|end| end.value.signum() + i32::from(end.strict) > 0)
+        self.low.as_ref().is_some_and(|end| end.value.signum() + i32::from(end.strict) > 0)
     }
 
     pub fn is_nonnegative(&self) -> bool {
-        self.low
-            .as_ref()
-            .is_some_and(|end| !end.value.is_negative())
+        self.low.as_ref().is_some_and(|end| !end.value.is_negative())
     }
 
     pub fn is_negative(&self) -> bool {
-        self.high
-            .as_ref()
-            .is_some_and(|end| end.value.signum() - i32::from(end.strict) < 0)
+        self.high.as_ref().is_some_and(|end| end.value.signum() - i32::from(end.strict) < 0)
     }
 
     pub fn is_nonpositive(&self) -> bool {
-        self.high
-            .as_ref()
-            .is_some_and(|end| !end.value.is_positive())
+        self.high.as_ref().is_some_and(|end| !end.value.is_positive())
     }
 
     pub fn excludes_zero(&self) -> bool {
@@ -222,29 +183,19 @@ impl Range {
     pub fn add(&self, other: &Self) -> Self {
         Self::outward(|side| {
             let (a, b) = (self.end(side)?, other.end(side)?);
-            Some(End {
-                value: bound::add(&a.value, &b.value, side)?,
-                strict: a.strict || b.strict,
-            })
+            Some(End { value: bound::add(&a.value, &b.value, side)?, strict: a.strict || b.strict })
         })
     }
 
     pub fn mul(&self, other: &Self) -> Self {
         self.corners(&Rational::ZERO, other, |a, b, side| {
-            if [a, b]
-                .iter()
-                .flatten()
-                .any(|end| end.is_closed_at(&Rational::ZERO))
-            {
+            if [a, b].iter().flatten().any(|end| end.is_closed_at(&Rational::ZERO)) {
                 return Some(End::closed(Rational::ZERO));
             }
             let (a, b) = (a?, b?);
             let value = bound::mul(&a.value, &b.value, side)?;
             // A zero is either the product of an open end, or an underflow.
-            Some(End {
-                strict: a.strict || b.strict || value.is_zero(),
-                value,
-            })
+            Some(End { strict: a.strict || b.strict || value.is_zero(), value })
         })
     }
 
@@ -269,9 +220,7 @@ impl Range {
             (Below, Across) => between((Down, Up), (Down, Down)),
             (Across, Above) => between((Down, Up), (Up, Up)),
             (Across, Below) => between((Up, Down), (Down, Down)),
-            (Across, Across) => {
-                between((Down, Up), (Up, Up)).hull(&between((Up, Down), (Down, Down)))
-            }
+            (Across, Across) => between((Down, Up), (Up, Up)).hull(&between((Up, Down), (Down, Down))),
         }
     }
 

@@ -9,15 +9,9 @@ fn range(text: &str) -> Range {
     let (low, high) = text[1..text.len() - 1].split_once(", ").unwrap();
     let end = |value: &str, strict| {
         let (above, below) = value.split_once('/').unwrap_or((value, "1"));
-        Some(End {
-            value: Rational::parse(above)? / Rational::parse(below)?,
-            strict,
-        })
+        Some(End { value: Rational::parse(above)? / Rational::parse(below)?, strict })
     };
-    Range {
-        low: end(low, text.starts_with('(')),
-        high: end(high, text.ends_with(')')),
-    }
+    Range { low: end(low, text.starts_with('(')), high: end(high, text.ends_with(')')) }
 }
 
 #[test]
@@ -77,8 +71,7 @@ fn rationals() -> impl Strategy<Value = Rational> {
         (-4i64..5, 1i64..3).prop_map(|(n, d)| Rational::new(n, d)),
         (word(), word()).prop_map(|(n, d)| Rational::new(n, d | 1)),
         word().prop_map(|d| Rational::ONE + Rational::new(1, d | 1)),
-        (word(), -1300i64..1300)
-            .prop_map(|(n, k)| Rational::from(n) * Rational::from(2).checked_pow(k).unwrap()),
+        (word(), -1300i64..1300).prop_map(|(n, k)| Rational::from(n) * Rational::from(2).checked_pow(k).unwrap()),
     ]
 }
 
@@ -88,15 +81,9 @@ fn members() -> impl Strategy<Value = (Rational, Range)> {
     (rationals(), gap(), gap()).prop_map(|(x, below, above)| {
         let end = |(gap, touch, strict): (Rational, bool, bool), sign: i64| {
             let gap = gap.abs() * Rational::from(if touch { 0 } else { sign });
-            End {
-                strict: strict && !gap.is_zero(),
-                value: &x + gap,
-            }
+            End { strict: strict && !gap.is_zero(), value: &x + gap }
         };
-        let range = Range {
-            low: below.map(|g| end(g, -1)),
-            high: above.map(|g| end(g, 1)),
-        };
+        let range = Range { low: below.map(|g| end(g, -1)), high: above.map(|g| end(g, 1)) };
         (x, range)
     })
 }
@@ -138,7 +125,7 @@ proptest! {
     }
 
     #[test]
-    fn results_at_a_point_have_fifty_bits(n in 1..i64::MAX, d in 1..i64::MAX, a in 0..63, b in 0..63) {
+    fn results_at_a_point_have_fifty_bits(n in 1..i64::MAX, d in 1..i64::MAX, a in 0u32..63, b in 0u32..63) {
         let x = Rational::new((n >> a).max(1), (d >> b).max(1));
         let point = Range::point(x.clone());
         let moderate = Range::point(x.min(700.into())).neg();

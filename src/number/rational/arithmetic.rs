@@ -68,10 +68,7 @@ impl Rational {
         }
         let sum = i128::from(a) * i128::from(d / shared) + i128::from(c) * i128::from(b / shared);
         let common = small_gcd((sum % i128::from(shared)) as i64, shared);
-        Some((
-            sum / i128::from(common),
-            i128::from(b / shared) * i128::from(d / common),
-        ))
+        Some((sum / i128::from(common), i128::from(b / shared) * i128::from(d / common)))
     }
 
     #[inline]

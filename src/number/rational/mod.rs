@@ -37,12 +37,9 @@ impl Rational {
     /// Panics if the denominator is zero.
     pub fn new(numerator: i64, denominator: i64) -> Self {
         assert!(denominator != 0, "division by zero");
-        let common = i128::from(numerator.unsigned_abs().gcd(&denominator.unsigned_abs()))
-            * i128::from(denominator.signum());
-        Self::from_wide(
-            i128::from(numerator) / common,
-            i128::from(denominator) / common,
-        )
+        let common =
+            i128::from(numerator.unsigned_abs().gcd(&denominator.unsigned_abs())) * i128::from(denominator.signum());
+        Self::from_wide(i128::from(numerator) / common, i128::from(denominator) / common)
     }
 
     /// The parts are coprime and the denominator is positive.
@@ -58,10 +55,7 @@ impl Rational {
         match (numerator.to_i64(), denominator.to_i64()) {
             (Some(0), _) => Self::ZERO,
             (Some(n), Some(d)) if n != i64::MIN => Self(Repr::Small(n, d)),
-            _ => Self(Repr::Big(Arc::new(BigRational::new_raw(
-                numerator,
-                denominator,
-            )))),
+            _ => Self(Repr::Big(Arc::new(BigRational::new_raw(numerator, denominator)))),
         }
     }
 
@@ -151,11 +145,7 @@ impl Rational {
     }
 
     pub fn abs(&self) -> Self {
-        if self.is_negative() {
-            -self
-        } else {
-            self.clone()
-        }
+        if self.is_negative() { -self } else { self.clone() }
     }
 
     /// Panics on zero.
@@ -163,9 +153,7 @@ impl Rational {
         assert!(!self.is_zero(), "division by zero");
         match &self.0 {
             Repr::Small(n, d) => Self(Repr::Small(d * n.signum(), n.abs())),
-            Repr::Big(big) => {
-                Self::from_coprime(big.denom() * big.numer().signum(), big.numer().abs())
-            }
+            Repr::Big(big) => Self::from_coprime(big.denom() * big.numer().signum(), big.numer().abs()),
         }
     }
 

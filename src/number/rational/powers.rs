@@ -74,10 +74,7 @@ impl Rational {
 
     /// The binomial coefficient of two naturals. `None` off the naturals, and past the size limit.
     pub fn binomial(&self, chosen: &Self) -> Option<Self> {
-        if [self, chosen]
-            .iter()
-            .any(|n| n.is_negative() || !n.is_integer())
-        {
+        if [self, chosen].iter().any(|n| n.is_negative() || !n.is_integer()) {
             return None;
         }
         if chosen > self {

@@ -10,9 +10,7 @@ fn reference(value: &Rational) -> BigRational {
 
 /// Values on both sides of the boundary between the two representations.
 fn awkward_values() -> Vec<Rational> {
-    let mut integers = [1, 2, 6, 35, 1 << 31, 3 << 61, i64::MAX - 1, i64::MAX]
-        .map(Rational::from)
-        .to_vec();
+    let mut integers = [1, 2, 6, 35, 1 << 31, 3 << 61, i64::MAX - 1, i64::MAX].map(Rational::from).to_vec();
     integers.push(Rational::from(i64::MIN));
     integers.push(Rational::from(BigInt::from(6).pow(70)));
     let mut values = vec![Rational::ZERO];
@@ -64,13 +62,7 @@ fn powers_refuse_what_is_undefined_irrational_or_huge() {
     assert_eq!(pow(0, 0, 1), Some(Rational::ONE));
     assert_eq!(pow(8, -2, 3), Some(Rational::new(1, 4)));
     assert_eq!(pow(-1, i64::MAX, 1), Some(Rational::from(-1)));
-    for refused in [
-        pow(0, -1, 1),
-        pow(0, -1, 2),
-        pow(-8, 1, 3),
-        pow(2, 1, 2),
-        pow(2, 1 << 40, 1),
-    ] {
+    for refused in [pow(0, -1, 1), pow(0, -1, 2), pow(-8, 1, 3), pow(2, 1, 2), pow(2, 1 << 40, 1)] {
         assert_eq!(refused, None);
     }
 }
