@@ -3,6 +3,7 @@
 pub mod budget;
 pub mod derived;
 mod logic;
+pub mod rewrite;
 pub mod rule;
 pub mod scalar;
 

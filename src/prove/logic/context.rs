@@ -36,12 +36,12 @@ pub struct Attempt {
 /// A set of known facts. Cloning and extending are cheap.
 #[derive(Clone)]
 pub struct Context {
-    pub(super) library: Rc<dyn Library>,
-    pub(super) budget: Rc<Budget>,
+    pub(crate) library: Rc<dyn Library>,
+    pub(crate) budget: Rc<Budget>,
     scope: Scope,
     facts: Vec<Theorem>,
     earlier: Rc<[Arc<Rule>]>,
-    pub(super) fresh_id: u32,
+    pub(crate) fresh_id: u32,
 }
 
 impl Context {
@@ -82,11 +82,11 @@ impl Context {
         self.facts.iter().find(|fact| fact.conclusion() == goal).cloned()
     }
 
-    pub(super) fn facts(&self) -> impl Iterator<Item = &Theorem> {
+    pub(crate) fn facts(&self) -> impl Iterator<Item = &Theorem> {
         self.facts.iter().rev()
     }
 
-    pub(super) fn supposing(&self, p: &Term) -> Context {
+    pub(crate) fn supposing(&self, p: &Term) -> Context {
         self.with(&suppose(p))
     }
 
