@@ -5,11 +5,17 @@
 //! | `sort`, `op`, `term`, `build`, `substitute`, `definition` | terms are well sorted, and substitution captures nothing |
 //! | `meaning` | when a written term is defined |
 //! | `theorem`, `logic` | natural deduction, equality and definitions |
+//! | `algebra` | the laws of fields, powers, `exp` and `log`, and sums and products of inequalities |
+//! | `bounds` | interval arithmetic, and that sums and products of integers are integers |
+//! | `derivative` | derivatives, and the mean value theorem |
 //! | `claim` | a theorem answers the statement as written |
 
+mod algebra;
+mod bounds;
 mod build;
 mod claim;
 mod definition;
+mod derivative;
 mod logic;
 mod meaning;
 mod op;
@@ -18,8 +24,11 @@ mod substitute;
 mod term;
 mod theorem;
 
+pub use algebra::{Atom, Inequality, Kind, Monomial, Normal, Oracle, Poly, Relation, comparison};
+pub use bounds::{Bounds, range_of};
 pub use claim::Claim;
 pub use definition::Definition;
+pub use derivative::Derivative;
 pub use meaning::{defined, meaning, plain};
 pub use op::Op;
 pub use sort::{Name, Sort, SortVar};
