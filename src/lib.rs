@@ -2,5 +2,6 @@
 
 mod kernel;
 mod number;
+mod sample;
 mod print;
 mod prove;
