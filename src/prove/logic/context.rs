@@ -1,36 +1,48 @@
 //! What is known at one place in a proof.
 
-use crate::kernel::{Definition, Op, Term, Theorem};
+use super::clause::Clause;
+use super::hints::Hinted;
+use super::memory::Shared;
+use super::negation;
+use super::shape::{atoms, has_binder, has_quantifier, is_regularity, is_scalar};
+use crate::kernel::{Op, Sort, Term, Theorem, Var};
 use crate::prove::budget::Budget;
-use crate::prove::derived::{self, sides, suppose};
+use crate::prove::derived::{self, forwards, sides, suppose};
 use crate::prove::rule::{Library, Rule};
-use crate::prove::scalar::{Scope, Strength};
+use crate::prove::scalar::Scope;
+use indexmap::IndexSet;
+use std::cell::OnceCell;
 use std::rc::Rc;
 use std::sync::Arc;
 
-/// What an author may write after `by`.
-#[derive(Clone)]
-pub enum Hint {
-    Fact(Theorem),
-    Unfold(Arc<Definition>),
-    /// A lemma, with plain values for some of its variables, by their place in `claim.variables`.
-    /// The values may have other sorts than the variables, since the lemma's sort variables are inferred.
-    Lemma(Arc<Rule>, Vec<(usize, Term)>),
+/// How many definitions deep a fact is unfolded when it is added.
+const UNFOLDINGS: u8 = 6;
+
+/// One fact, which is not a conjunction, with what has been worked out from it and those before it.
+pub(super) struct Entry {
+    pub fact: Theorem,
+    /// How many facts come before it.
+    pub index: usize,
+    before: Option<Rc<Entry>>,
+    /// The fact with its abbreviations unfolded, if arithmetic can use it.
+    pub arithmetic: Option<Theorem>,
+    scope: OnceCell<Scope>,
+    clauses: OnceCell<Vec<Rc<Clause>>>,
+    atoms: OnceCell<IndexSet<Term>>,
+    vars: OnceCell<Vec<Var>>,
 }
 
-/// Why a goal was not proved.
-#[derive(Clone, Debug)]
-pub struct Failure {
-    /// The smallest part that is missing. It may mention variables that the search introduced.
-    pub missing: Term,
-    /// Whether the budget ran out.
-    pub exhausted: bool,
-}
+impl Entry {
+    /// Empty unless the fact is a universal one or an implication.
+    pub fn clauses(&self) -> &[Rc<Clause>] {
+        let is_general = matches!(self.fact.conclusion().as_op(), Some((Op::Forall | Op::Implies, _)));
+        self.clauses.get_or_init(|| if is_general { Clause::of_fact(&self.fact) } else { Vec::new() })
+    }
 
-pub struct Attempt {
-    pub result: Result<Theorem, Failure>,
-    /// The places in the list of hints of those that did not apply.
-    pub inapplicable: Vec<usize>,
+    /// The atoms that arithmetic sees in the fact.
+    pub fn atoms(&self) -> &IndexSet<Term> {
+        self.atoms.get_or_init(|| self.arithmetic.as_ref().map(|fact| atoms(fact.conclusion())).unwrap_or_default())
+    }
 }
 
 /// A set of known facts. Cloning and extending are cheap.
@@ -38,59 +50,186 @@ pub struct Attempt {
 pub struct Context {
     pub(crate) library: Rc<dyn Library>,
     pub(crate) budget: Rc<Budget>,
-    scope: Scope,
-    facts: Vec<Theorem>,
-    earlier: Rc<[Arc<Rule>]>,
+    pub(super) shared: Rc<Shared>,
+    pub(super) latest: Option<Rc<Entry>>,
+    /// The hypotheses of all the facts, sorted.
+    pub(super) hypotheses: Rc<Vec<Term>>,
+    /// No fact has a variable with this id or a larger one.
     pub(crate) fresh_id: u32,
+    /// Whether arithmetic alone sees all that there is to every fact.
+    pub(super) is_scalar: bool,
+    /// The facts that this step names, or that its search has assumed.
+    pub(super) focus: Rc<Vec<Term>>,
+    pub(super) hinted: Hinted,
+    /// The existential facts before this index have been given witnesses.
+    pub(super) opened: usize,
 }
 
 impl Context {
     /// `earlier` holds the user's own proved lemmas and axioms, which are tried unprompted where they look related.
     pub fn new(library: Rc<dyn Library>, budget: Rc<Budget>, earlier: Vec<Arc<Rule>>) -> Context {
-        let scope = Scope::new(library.clone(), budget.clone());
-        Context { library, budget, scope, facts: Vec::new(), earlier: earlier.into(), fresh_id: 0 }
+        Context::blank(Rc::new(Shared::new(library, budget, earlier)))
+    }
+
+    pub(super) fn blank(shared: Rc<Shared>) -> Context {
+        let (hypotheses, focus, hinted) = Default::default();
+        let (library, budget) = (shared.library.clone(), shared.budget.clone());
+        Context {
+            library,
+            budget,
+            shared,
+            latest: None,
+            hypotheses,
+            fresh_id: 0,
+            is_scalar: true,
+            focus,
+            hinted,
+            opened: 0,
+        }
     }
 
     /// This context and one more fact.
     pub fn with(&self, fact: &Theorem) -> Context {
         let mut context = self.clone();
-        context.fresh_id = context.fresh_id.max(derived::fresh_id(fact));
-        for part in derived::split(fact) {
-            context.scope = context.scope.with(&part);
-            context.facts.push(part);
-        }
+        context.add(fact, false);
         context
     }
 
-    /// The same facts, for quantifier-free arithmetic alone.
-    pub fn scope(&self) -> &Scope {
-        &self.scope
-    }
-
-    /// A theorem that concludes exactly `goal`, a plain proposition. It spends the budget, which the caller renews.
-    pub fn prove(&self, goal: &Term, _hints: &[Hint]) -> Attempt {
-        let failure = || Failure { missing: self.scope.missing(goal), exhausted: self.budget.is_spent() };
-        Attempt { result: self.scope.prove(goal, Strength::Full).ok_or_else(failure), inapplicable: Vec::new() }
-    }
-
-    /// As `prove`, with only the cheap methods: for the side conditions of a rewrite.
-    pub fn side_condition(&self, goal: &Term) -> Option<Theorem> {
-        self.scope.prove(goal, Strength::Light)
-    }
-
-    pub(super) fn known(&self, goal: &Term) -> Option<Theorem> {
-        self.facts.iter().find(|fact| fact.conclusion() == goal).cloned()
-    }
-
-    pub(crate) fn facts(&self) -> impl Iterator<Item = &Theorem> {
-        self.facts.iter().rev()
+    /// As `with`, for a fact that the goal probably needs.
+    pub(super) fn with_focus(&self, fact: &Theorem) -> Context {
+        let mut context = self.clone();
+        context.add(fact, true);
+        context
     }
 
     pub(crate) fn supposing(&self, p: &Term) -> Context {
         self.with(&suppose(p))
     }
 
-    pub(super) fn blank_scope(&self) -> Scope {
-        Scope::new(self.library.clone(), self.budget.clone())
+    pub(super) fn add(&mut self, fact: &Theorem, in_focus: bool) {
+        self.fresh_id = self.fresh_id.max(derived::fresh_id(fact));
+        for hypothesis in fact.hypotheses() {
+            if let Err(at) = self.hypotheses.binary_search(hypothesis) {
+                Rc::make_mut(&mut self.hypotheses).insert(at, hypothesis.clone());
+            }
+        }
+        self.add_parts(fact, in_focus, UNFOLDINGS);
+    }
+
+    fn add_parts(&mut self, fact: &Theorem, in_focus: bool, unfoldings: u8) {
+        for part in derived::split(fact) {
+            let statement = part.conclusion();
+            let in_focus = in_focus && !is_regularity(statement) && !self.focus.contains(statement);
+            if statement.is(Op::True) || (!in_focus && self.known(statement).is_some()) {
+                continue;
+            }
+            if in_focus {
+                Rc::make_mut(&mut self.focus).push(statement.clone());
+            }
+            self.push(&part);
+            if unfoldings > 0 {
+                for consequence in self.restatements(&part) {
+                    self.add_parts(&consequence, in_focus, unfoldings - 1);
+                }
+            }
+        }
+    }
+
+    /// The same fact in forms that the search can take apart.
+    fn restatements(&self, fact: &Theorem) -> Vec<Theorem> {
+        let statement = fact.conclusion();
+        if let Ok(equation) = Theorem::unfold(statement) {
+            return forwards(&equation, fact).into_iter().collect();
+        }
+        if !has_binder(statement) && !statement.has_definition() {
+            return negation::pointwise(fact, self.fresh_id).into_iter().collect();
+        }
+        match sides(statement, Op::Eq) {
+            Some((p, _)) if *p.sort() == Sort::Prop => negation::implications(fact).unwrap_or_default(),
+            Some(_) => negation::pointwise(fact, self.fresh_id).into_iter().collect(),
+            None => negation::pushed_in(fact, self.fresh_id).into_iter().collect(),
+        }
+    }
+
+    fn push(&mut self, fact: &Theorem) {
+        let statement = fact.conclusion();
+        let is_hidden = is_regularity(statement) || statement.is(Op::Forall) || statement.is(Op::Exists);
+        let is_rule = statement.is(Op::Implies) && has_quantifier(statement);
+        let is_unfolded_too = statement.head_definition().is_some_and(|called| super::shape::is_transparent(called));
+        let arithmetic = (!is_hidden && !is_rule && !is_unfolded_too).then(|| {
+            let equation = self.shared.without_abbreviations(statement);
+            equation.and_then(|equation| forwards(&equation, fact)).unwrap_or_else(|| fact.clone())
+        });
+        let seen = arithmetic.as_ref().map_or(statement, Theorem::conclusion);
+        self.is_scalar = self.is_scalar && (is_unfolded_too || is_scalar(seen));
+        self.push_entry(fact, arithmetic);
+    }
+
+    fn push_entry(&mut self, fact: &Theorem, arithmetic: Option<Theorem>) {
+        let (scope, clauses, atoms, vars) = Default::default();
+        let (fact, index, before) = (fact.clone(), self.len(), self.latest.take());
+        self.latest = Some(Rc::new(Entry { fact, index, before, arithmetic, scope, clauses, atoms, vars }));
+    }
+
+    /// As `with_focus`, and arithmetic sees the fact even if it is quantified: it decides an indicator.
+    pub(super) fn deciding(&self, condition: &Term) -> Context {
+        let mut context = self.with_focus(&suppose(condition));
+        if condition.is(Op::Forall) || condition.is(Op::Exists) || condition.is(Op::Implies) {
+            let fact = suppose(condition);
+            context.push_entry(&Theorem::conjoin(&[]), Some(fact));
+        }
+        context
+    }
+
+    pub(super) fn len(&self) -> usize {
+        self.latest.as_ref().map_or(0, |entry| entry.index + 1)
+    }
+
+    /// The facts, latest first.
+    pub(crate) fn facts(&self) -> impl Iterator<Item = &Theorem> {
+        self.entries().map(|entry| &entry.fact)
+    }
+
+    pub(super) fn entries(&self) -> impl Iterator<Item = &Entry> {
+        std::iter::successors(self.latest.as_deref(), |entry| entry.before.as_deref())
+    }
+
+    /// The statements of the facts: those in focus, and then all, latest first.
+    pub(super) fn ranked_facts(&self) -> impl Iterator<Item = &Term> {
+        let others = self.entries().map(|entry| entry.fact.conclusion()).filter(|fact| !self.focus.contains(fact));
+        self.focus.iter().rev().chain(others)
+    }
+
+    pub(super) fn known(&self, goal: &Term) -> Option<Theorem> {
+        self.entries().find(|entry| entry.fact.conclusion() == goal).map(|entry| entry.fact.clone())
+    }
+
+    /// Whether the theorem needs no hypothesis that the facts do not.
+    pub(super) fn admits(&self, hypotheses: &[Term]) -> bool {
+        hypotheses.iter().all(|hypothesis| self.hypotheses.binary_search(hypothesis).is_ok())
+    }
+
+    /// The variables of the goal and the facts, newest first.
+    pub(super) fn variables(&self, goal: &Term) -> Vec<Var> {
+        let of_facts = self.entries().flat_map(|entry| entry.vars.get_or_init(|| entry.fact.conclusion().vars()));
+        let mut all: Vec<Var> = goal.vars().into_iter().chain(of_facts.cloned()).collect();
+        all.sort_by(|a, b| b.cmp(a));
+        all.dedup();
+        all
+    }
+
+    /// A new variable that `function` can be applied to, and this context with its id taken.
+    pub(super) fn fresh_for(&self, function: &Term, goal: &Term) -> Option<(Context, Var)> {
+        let var = function.parameter(self.fresh_id.max(function.fresh_id()).max(goal.fresh_id()))?;
+        Some((Context { fresh_id: var.id + 1, ..self.clone() }, var))
+    }
+
+    /// The same facts, for quantifier-free arithmetic alone.
+    pub fn scope(&self) -> &Scope {
+        let pending: Vec<&Entry> = self.entries().take_while(|entry| entry.scope.get().is_none()).collect();
+        let start = self.entries().find_map(|entry| entry.scope.get()).unwrap_or(&self.shared.blank_scope);
+        pending.into_iter().rfold(start, |scope, entry| {
+            entry.scope.get_or_init(|| entry.arithmetic.as_ref().map_or_else(|| scope.clone(), |fact| scope.with(fact)))
+        })
     }
 }

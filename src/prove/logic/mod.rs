@@ -1,7 +1,37 @@
 //! Quantifiers, lemmas, definitions and binders: everything above quantifier-free arithmetic.
+//!
+//! | modules | job |
+//! |---|---|
+//! | `context`, `memory`, `negation` | the facts, and what is remembered about them |
+//! | `attempt`, `steps` | one step of an author's proof |
+//! | `search`, `witness`, `cases` | connectives and quantifiers |
+//! | `shape`, `fingerprint`, `pattern`, `clause`, `guess` | finding the instance of a lemma that a goal calls for |
+//! | `hints`, `chaining`, `magnitude` | using hinted lemmas, tagged lemmas and quantified facts |
+//! | `compare`, `congruence`, `monotone`, `linear`, `linearity` | arithmetic on binders and calls |
 
+mod attempt;
+mod cases;
+mod chaining;
+mod clause;
+mod compare;
+mod congruence;
 mod context;
+mod fingerprint;
+mod guess;
+mod hints;
+mod linear;
+mod linearity;
+mod magnitude;
+mod memory;
+mod monotone;
+mod negation;
+mod pattern;
+mod search;
+mod shape;
 mod steps;
+mod witness;
 
-pub use context::{Attempt, Context, Failure, Hint};
+pub use attempt::{Attempt, Failure};
+pub use context::Context;
+pub use hints::Hint;
 pub use steps::{Split, Subgoal, existence};

@@ -1,6 +1,7 @@
 //! The steps that change the goal: `fix`, `assume`, `obtain`, `cases` and `induction`; and the end of a `calc`.
 
-use super::{Context, Failure, Hint};
+use super::shape::main_part;
+use super::{Context, Failure};
 use crate::kernel::{Op, Sort, Term, Theorem, Var};
 use crate::prove::derived::{self, assemble, backwards, conjuncts, sides, split, suppose};
 use crate::prove::scalar::Strength;
@@ -59,11 +60,6 @@ impl Split {
 /// What `obtain` must show: some values of the variables satisfy all the facts.
 pub fn existence(vars: &[Var], facts: &[Term]) -> Term {
     vars.iter().rfold(Term::join(Op::And, facts.to_vec()), |rest, var| Term::exists(var, &rest))
-}
-
-/// The last conjunct of a goal is what it says; those before it say that it is defined.
-fn main_part(goal: &Term) -> &Term {
-    goal.arguments(Op::And).and_then(<[Term]>::last).map_or(goal, main_part)
 }
 
 /// Walks a goal as `fix` and `assume` open it.
@@ -233,10 +229,8 @@ impl Context {
     /// `induction`: the subgoals are the goal at `from`, and the goal at `n + 1`, whose one fact is the goal at `n`.
     /// In each, the hypotheses about `n` hold at that value too; those at `n + 1` must give those at `n`.
     pub fn induction(&self, goal: &Term, n: &Var, from: &Term) -> Split {
-        let mut about_n: Vec<Term> = self.facts().flat_map(Theorem::hypotheses).cloned().collect();
+        let mut about_n: Vec<Term> = self.hypotheses.to_vec();
         about_n.retain(|hypothesis| hypothesis.has_var(n));
-        about_n.sort();
-        about_n.dedup();
         let at = |term: &Term, value: &Term| Term::lambda(n, term).apply(value);
         let (all, next) = (Term::join(Op::And, about_n.clone()), &n.term() + &Term::num(1));
         let base = Subgoal::new(self, &[], vec![at(&all, from)], at(goal, from));
@@ -246,7 +240,7 @@ impl Context {
         step.facts.push(suppose(goal));
 
         let independent = self.facts().filter(|fact| !fact.hypotheses().iter().any(|p| p.has_var(n)));
-        let blank = Context::new(self.library.clone(), self.budget.clone(), Vec::new());
+        let blank = Context::blank(self.shared.clone());
         let later = range.iter().chain([&at(&all, &next)]).fold(blank, |context, p| context.supposing(p));
         let descent = independent.fold(later, |context, fact| context.with(fact)).prove(&all, &[]).result;
         let justification = descent.and_then(|descent| {
@@ -262,7 +256,7 @@ impl Context {
                 let advanced = about_n.iter().try_fold(advanced, |rest, p| Some(rest.cut(&assemble(p, &mut find)?)))?;
                 let closing = [&range[0], &range[1], &all.implies(goal), &at(&all, &next)];
                 let advanced = closing.iter().try_rfold(advanced, |rest, p| rest.discharge(p).ok())?;
-                let principle = self.library.named("induction")?.instance(&[property, from.clone(), n.term()])?;
+                let principle = self.library.named("induction_principle")?.instance(&[property, from.clone(), n.term()])?;
                 let held = Theorem::conjoin(&about_n.iter().map(suppose).collect::<Vec<_>>());
                 let premises = [split(&bounds), vec![first, advanced.generalise(n).ok()?, held]].concat();
                 premises.iter().try_fold(principle, |rest, premise| rest.modus_ponens(premise).ok())
@@ -277,7 +271,7 @@ impl Context {
         let relations: Vec<Theorem> = links.iter().filter_map(|link| split(link).pop()).collect();
         let context =
             links.iter().chain(&self.transitive(main_part(goal), &relations)).fold(self.clone(), |c, f| c.with(f));
-        context.prove(goal, &[] as &[Hint]).result
+        context.prove(goal, &[]).result
     }
 
     /// Chains the relations as if their sides were variables, so that nothing looks inside them.
@@ -294,7 +288,7 @@ impl Context {
             return rest.iter().try_fold(first.clone(), |sofar, link| derived::transitivity(&sofar, link));
         };
         let links: Vec<Term> = relations.iter().map(|link| skeleton(link.conclusion())).collect::<Option<_>>()?;
-        let scope = links.iter().fold(self.blank_scope(), |scope, link| scope.with(&suppose(link)));
+        let scope = links.iter().fold(self.shared.blank_scope.clone(), |scope, link| scope.with(&suppose(link)));
         let proof = scope.prove(&target, Strength::Full)?;
         let proof = links.iter().try_rfold(proof, |rest, link| rest.discharge(link).ok())?;
         let name = |at: usize| Var::new(at as u32, "x", Sort::Real);

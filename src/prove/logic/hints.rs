@@ -1,0 +1,258 @@
+//! What follows `by`, and the user's earlier lemmas that look related to a goal.
+
+use super::Context;
+use super::clause::{Clause, Instance};
+use super::guess::Guess;
+use super::pattern::{Binding, Leniency, fit};
+use super::search::Effort;
+use super::shape::{definitions, is_scalar, main_part};
+use super::witness::candidates;
+use crate::kernel::{Definition, Op, Term, Theorem, plain};
+use crate::prove::derived::{Visit, backwards, rewrite, sides};
+use crate::prove::rule::Rule;
+use crate::prove::scalar::Strength;
+use std::rc::Rc;
+use std::sync::Arc;
+
+/// How many guesses at one hint are tried, how many of those get a deep search for their premises, and how many are kept.
+const TRIED: usize = 10;
+const TRIED_DEEPLY: usize = 2;
+const KEPT: usize = 4;
+/// How many earlier lemmas are tried unprompted.
+const RELATED: usize = 4;
+
+/// What an author may write after `by`.
+#[derive(Clone)]
+pub enum Hint {
+    Fact(Theorem),
+    Unfold(Arc<Definition>),
+    /// A lemma, with plain values for some of its variables, by their place in `claim.variables`.
+    /// The values may have other sorts than the variables, since the lemma's sort variables are inferred.
+    Lemma(Arc<Rule>, Vec<(usize, Term)>),
+}
+
+/// A hinted lemma or quantified fact: each of its clauses, with the values that the author gave.
+struct General {
+    place: usize,
+    clauses: Vec<(Rc<Clause>, Binding)>,
+}
+
+/// The hints of the current step. They follow the search under binders.
+#[derive(Clone, Default)]
+pub struct Hinted {
+    generals: Vec<Rc<General>>,
+    unfold: Vec<Arc<Definition>>,
+    /// The goal for which their instances are among the facts.
+    applied_to: Option<Term>,
+}
+
+impl Hinted {
+    /// Whether the hints have yet to be tried on this goal.
+    pub fn awaits(&self, goal: &Term) -> bool {
+        !self.generals.is_empty() && self.applied_to.as_ref() != Some(goal)
+    }
+}
+
+impl Context {
+    pub(super) fn with_hints(&self, hints: &[Hint]) -> Context {
+        let mut context = Context { hinted: Hinted::default(), ..self.clone() };
+        for (place, hint) in hints.iter().enumerate() {
+            let clauses: Vec<(Rc<Clause>, Binding)> = match hint {
+                Hint::Unfold(definition) => {
+                    context.hinted.unfold.push(definition.clone());
+                    continue;
+                }
+                Hint::Fact(fact) => {
+                    context.add(fact, false);
+                    let Some(said) = what_it_says(fact) else { continue };
+                    context.add(&said, true);
+                    let is_general = |clause: &Rc<Clause>| !clause.unknowns.is_empty() || !clause.premises.is_empty();
+                    let clauses = Clause::of_fact(&said).into_iter().filter(is_general);
+                    clauses
+                        .filter(|_| !is_scalar(said.conclusion()))
+                        .map(|clause| (clause.clone(), clause.blank()))
+                        .collect()
+                }
+                Hint::Lemma(rule, values) => {
+                    let given = |clause: &Rc<Clause>| {
+                        let give = |binding: Binding, (at, value): &(usize, Term)| {
+                            binding.with(clause.unknowns.get(*at)?, value)
+                        };
+                        Some((clause.clone(), values.iter().try_fold(clause.blank(), give)?))
+                    };
+                    context.fresh_id =
+                        values.iter().map(|(_, value)| value.fresh_id()).fold(context.fresh_id, u32::max);
+                    self.shared.clauses(rule).iter().filter_map(given).collect()
+                }
+            };
+            if !clauses.is_empty() {
+                context.hinted.generals.push(Rc::new(General { place, clauses }));
+            }
+        }
+        context
+    }
+
+    fn without_hint(&self, hint: &Rc<General>) -> Context {
+        let mut context = self.clone();
+        context.hinted.generals.retain(|other| !Rc::ptr_eq(other, hint));
+        context
+    }
+
+    /// This context with the instances of the hints that the goal calls for.
+    /// For the step's own goal, `is_outermost`, the names of the variables are evidence enough.
+    pub(super) fn with_hint_instances(&self, goal: &Term, effort: Effort, is_outermost: bool) -> Context {
+        let mut context = self.clone();
+        let Some(effort) = effort.less().filter(|_| self.hinted.awaits(goal)) else { return context };
+        context.fresh_id = context.fresh_id.max(goal.fresh_id());
+        let mut waiting = self.hinted.generals.clone();
+        // One hint's instance may hold the terms that another needs.
+        for _ in 0..2 {
+            let before = waiting.len();
+            waiting.retain(|hint| !context.add_instances(hint, goal, effort, is_outermost));
+            if waiting.len() == before {
+                break;
+            }
+        }
+        context.hinted.applied_to = Some(goal.clone());
+        context
+    }
+
+    fn guesses<'a>(
+        &self,
+        hint: &'a General,
+        goal: &Term,
+        effort: Effort,
+        is_outermost: bool,
+    ) -> Vec<(&'a Clause, Binding)> {
+        let (terms, variables) = (self.terms(goal, effort), self.variables(goal));
+        let mut found = Vec::new();
+        for (clause, given) in hint.clauses.iter().filter(|(clause, _)| clause.is_stated) {
+            let guess = Guess::new(self, clause, Leniency::Lenient, given.clone());
+            let guess = guess.by_goal(goal).by_triggers(&terms);
+            let guess = if is_outermost { guess } else { guess.matched() };
+            let guess = guess.by_premises(true).by_solving().by_names(&variables).by_solving().by_premises(false);
+            let mut bindings =
+                guess.complete(|unknown, binding| candidates(clause, unknown, binding, &variables, goal));
+            // The author may have kept the lemma's names, whatever shape the goal has.
+            let named = Guess::new(self, clause, Leniency::Lenient, given.clone()).by_names(&variables).best();
+            if is_outermost && named.is_complete() && !bindings.iter().any(|other| other.values == named.values) {
+                bindings.push(named);
+            }
+            found.extend(bindings.into_iter().map(|binding| (&**clause, binding)));
+        }
+        found.sort_by_key(|(_, binding)| -binding.score);
+        found
+    }
+
+    /// Adds the best instances of one hint whose premises hold, and says whether there were any.
+    fn add_instances(&mut self, hint: &Rc<General>, goal: &Term, effort: Effort, is_outermost: bool) -> bool {
+        let (mut kept, mut best) = (0, None);
+        for (rank, (clause, binding)) in
+            self.guesses(hint, goal, effort, is_outermost).into_iter().take(TRIED).enumerate()
+        {
+            let is_close = best.is_none_or(|best| binding.score * 2 >= best);
+            if kept == KEPT || !(is_close || (is_outermost && is_scalar(goal))) {
+                break;
+            }
+            let effort = if rank < TRIED_DEEPLY && kept == 0 { effort } else { effort.side() };
+            let Some(instance) = self.without_hint(hint).hinted_instance(clause, &binding, effort) else { continue };
+            self.shared.step.borrow_mut().used_hints.push(hint.place);
+            instance.beside.iter().for_each(|fact| self.add(fact, false));
+            self.add(&instance.theorem, true);
+            (kept, best) = (kept + 1, best.or(Some(binding.score)));
+            if self.shared.prints.agree(instance.theorem.conclusion(), goal)
+                || self.arithmetic(goal, Strength::Light).is_some()
+            {
+                break;
+            }
+        }
+        kept > 0
+    }
+
+    fn hinted_instance(mut self, clause: &Clause, binding: &Binding, effort: Effort) -> Option<Instance> {
+        let budget = self.budget.clone();
+        budget.within(budget.left() / 3, || {
+            clause.instance(binding, &mut |premise| {
+                let proof = self.decompose(premise, &mut |context, part| {
+                    let found = context.solve(part, effort.side());
+                    let found = found.or_else(|| effort.deep.then(|| context.solve(part, effort))?);
+                    if found.is_none() {
+                        let mut step = context.shared.step.borrow_mut();
+                        step.missing_premise.get_or_insert(part.clone());
+                    }
+                    found
+                })?;
+                self.add(&proof, false);
+                Some(proof)
+            })
+        })
+    }
+
+    /// Proves the goal backwards through a hint whose conclusion, or a condition of it, is the goal.
+    pub(super) fn by_hints(&self, goal: &Term, effort: Effort) -> Option<Theorem> {
+        self.hinted.generals.iter().find_map(|hint| {
+            let context = self.without_hint(hint);
+            let found =
+                hint.clauses.iter().find_map(|(clause, given)| context.backward_from(goal, clause, given, effort))?;
+            self.shared.step.borrow_mut().used_hints.push(hint.place);
+            Some(found)
+        })
+    }
+
+    /// Solves the goal with the hinted definitions unfolded, under binders too.
+    pub(super) fn by_hinted_unfolding(&self, goal: &Term, effort: Effort) -> Option<Theorem> {
+        let is_hinted = |term: &Term| term.head_definition().is_some_and(|called| self.hinted.unfold.contains(called));
+        let mut calls: Vec<Term> = self.atoms_in_focus(goal).into_iter().filter(is_hinted).collect();
+        calls.retain(|call| goal.contains(call) || self.known_unfolding(call).is_none());
+        if !calls.is_empty() {
+            let equations: Vec<Theorem> = calls.iter().filter_map(|call| Theorem::unfold(call).ok()).collect();
+            return self.restated(goal, &equations, |context, goal| context.solve(goal, effort));
+        }
+        let equation = rewrite(goal, self.fresh_id, &mut |part| match Theorem::unfold(part) {
+            _ if self.hinted.unfold.is_empty() || !part.has_definition() => Visit::Keep,
+            Ok(equation) if is_hinted(part) => Visit::Replace(equation),
+            _ => Visit::Descend,
+        })?;
+        backwards(&equation, &self.solve(sides(equation.conclusion(), Op::Eq)?.1, effort)?)
+    }
+
+    pub(super) fn by_earlier_lemmas(&self, goal: &Term, effort: Effort) -> Option<Theorem> {
+        let called = definitions(goal);
+        let relatedness = |rule: &Arc<Rule>| {
+            let conclusion = plain(&rule.claim.conclusion);
+            let shared = definitions(&conclusion).intersection(&called).count() as i32;
+            let ops = [Op::Prob, Op::Expect, Op::Sum, Op::Sup, Op::Integral, Op::Sqrt, Op::Log, Op::Exp, Op::Pow];
+            let is_alike = ops.iter().all(|op| !conclusion.has_op(*op) || goal.has_op(*op));
+            if shared == 0 && (conclusion.has_definition() || !is_alike) {
+                return None;
+            }
+            let score = |clause: &Rc<Clause>| {
+                self.budget.spend(u64::from(clause.conclusion.size()));
+                Some(fit(&self.shared.prints, Leniency::Lenient, &clause.blank(), &clause.conclusion, goal)?.score)
+            };
+            let best = self.shared.clauses(rule).iter().filter(|clause| clause.is_stated).filter_map(score).max();
+            Some(best.unwrap_or(0).max(0) + 4 * shared).filter(|total| *total > 1)
+        };
+        let mut related: Vec<_> =
+            self.shared.earlier.iter().rev().filter_map(|rule| Some((relatedness(rule)?, rule))).collect();
+        related.sort_by_key(|(score, _)| -score);
+        let used = std::mem::take(&mut self.shared.step.borrow_mut().used_hints);
+        let hints: Vec<Hint> =
+            related.iter().take(RELATED).map(|(_, rule)| Hint::Lemma((*rule).clone(), Vec::new())).collect();
+        let found = (!hints.is_empty()).then(|| {
+            let context = self.with_hints(&hints).with_hint_instances(goal, effort.side(), true);
+            (context.len() > self.len()).then(|| context.solve(goal, effort))?
+        });
+        self.shared.step.borrow_mut().used_hints = used;
+        found?
+    }
+}
+
+/// A meaning without the conjuncts that say it is defined. They cannot be told from the author's own, so a
+/// conjunction of comparisons is kept whole.
+fn what_it_says(fact: &Theorem) -> Option<Theorem> {
+    let Ok(mut parts) = fact.conjuncts() else { return Some(fact.clone()) };
+    let is_bare = parts.len() > 2 || parts[0].conclusion().size() * 2 > main_part(fact.conclusion()).size();
+    let has_conditions = parts[0].conclusion().is(Op::And) || parts[0].conclusion().is(Op::Forall);
+    if is_bare && !has_conditions { Some(fact.clone()) } else { parts.pop() }
+}

@@ -1,0 +1,149 @@
+//! What the search remembers during one declaration.
+
+use super::Context;
+use super::clause::Clause;
+use super::fingerprint::Fingerprints;
+use super::shape::{Head, definitions, is_atom, is_transparent};
+use crate::kernel::{Op, Term, Theorem};
+use crate::prove::budget::Budget;
+use crate::prove::derived::{Visit, rewrite, sides, transitivity};
+use crate::prove::rule::{Library, Rule, Tag};
+use crate::prove::scalar::Scope;
+use rustc_hash::FxHashMap;
+use std::cell::RefCell;
+use std::rc::Rc;
+use std::sync::Arc;
+
+/// An abbreviation whose expansion is larger than this stays folded.
+const LARGEST_EXPANSION: u32 = 20_000;
+
+pub type Clauses = Rc<[Rc<Clause>]>;
+
+pub struct Shared {
+    pub library: Rc<dyn Library>,
+    pub budget: Rc<Budget>,
+    pub earlier: Vec<Arc<Rule>>,
+    pub blank_scope: Scope,
+    pub prints: Fingerprints,
+    /// A theorem serves in any context that has its hypotheses.
+    proved: RefCell<FxHashMap<Term, Vec<Theorem>>>,
+    expansions: RefCell<FxHashMap<Term, Option<Theorem>>>,
+    tagged: RefCell<FxHashMap<(Tag, Head), Clauses>>,
+    clauses: RefCell<Vec<(Arc<Rule>, Clauses)>>,
+    pub bounds: RefCell<FxHashMap<Term, Bounds>>,
+    pub step: RefCell<StepMemory>,
+}
+
+/// The facts that were found about an atom.
+pub struct Bounds {
+    pub facts: Vec<Theorem>,
+    /// The hypotheses under which they were sought.
+    pub sought_under: Rc<Vec<Term>>,
+    /// Whether that was in an earlier step, so that newer facts may give more.
+    pub is_old: bool,
+}
+
+/// What is forgotten after each step.
+#[derive(Default)]
+pub struct StepMemory {
+    /// The goals in progress, outermost first.
+    pub pending: Vec<Term>,
+    /// Whether arithmetic was cut short or old bounds were used, so that a second search might succeed.
+    pub cut_corners: bool,
+    /// The hints that gave an instance.
+    pub used_hints: Vec<usize>,
+    /// The first premise of a hinted lemma that was not proved.
+    pub missing_premise: Option<Term>,
+    /// The first pointwise goal that was not proved.
+    pub missing_pointwise: Option<Term>,
+}
+
+impl Shared {
+    pub fn new(library: Rc<dyn Library>, budget: Rc<Budget>, earlier: Vec<Arc<Rule>>) -> Shared {
+        let blank_scope = Scope::new(library.clone(), budget.clone());
+        let (prints, proved, expansions, tagged, clauses, bounds, step) = Default::default();
+        Shared { library, budget, earlier, blank_scope, prints, proved, expansions, tagged, clauses, bounds, step }
+    }
+
+    pub fn remember(&self, theorem: &Theorem) {
+        self.proved.borrow_mut().entry(theorem.conclusion().clone()).or_default().push(theorem.clone());
+    }
+
+    pub fn clauses(&self, rule: &Arc<Rule>) -> Clauses {
+        if let Some((_, clauses)) = self.clauses.borrow().iter().find(|(known, _)| Arc::ptr_eq(known, rule)) {
+            return clauses.clone();
+        }
+        let clauses: Clauses = Clause::of_rule(rule).into();
+        self.clauses.borrow_mut().push((rule.clone(), clauses.clone()));
+        clauses
+    }
+
+    /// The stated clauses of the lemmas with this tag whose conclusions mention this operator or definition.
+    pub fn tagged(&self, tag: Tag, head: &Head) -> Clauses {
+        let key = (tag, head.clone());
+        if let Some(known) = self.tagged.borrow().get(&key) {
+            return known.clone();
+        }
+        let rules = match head {
+            Head::Op(op) => self.library.tagged(tag, Some(*op)),
+            Head::Definition(wanted) if !is_transparent(wanted) => {
+                let mut rules = self.library.tagged(tag, None);
+                rules.retain(|rule| {
+                    let called = definitions(&rule.claim.conclusion);
+                    called.iter().any(|called| called == wanted || called.condition() == Some(wanted))
+                });
+                rules
+            }
+            _ => Vec::new(),
+        };
+        let is_wanted = |clause: &Rc<Clause>| clause.is_stated;
+        let clauses: Clauses = rules.iter().flat_map(|rule| self.clauses(rule).to_vec()).filter(is_wanted).collect();
+        self.tagged.borrow_mut().insert(key, clauses.clone());
+        clauses
+    }
+
+    /// `term` equals itself with the definitions that have no binder unfolded, except inside binders.
+    pub fn without_abbreviations(&self, term: &Term) -> Option<Theorem> {
+        if !term.has_definition() {
+            return None;
+        }
+        if let Some(known) = self.expansions.borrow().get(term) {
+            return known.clone();
+        }
+        self.budget.spend(u64::from(term.size()));
+        let equation = rewrite(term, 0, &mut |part| match part.as_op() {
+            _ if !part.has_definition() || part.sort().as_fun().is_some() => Visit::Keep,
+            Some((op, _)) if op.is_binder() || op == Op::Sample => Visit::Keep,
+            _ if is_atom(part) => self.expand_call(part).map_or(Visit::Descend, Visit::Replace),
+            _ => Visit::Descend,
+        });
+        self.expansions.borrow_mut().insert(term.clone(), equation.clone());
+        equation
+    }
+
+    fn expand_call(&self, call: &Term) -> Option<Theorem> {
+        call.head_definition().filter(|definition| is_transparent(definition) && !self.budget.is_spent())?;
+        let first = Theorem::unfold(call).ok()?;
+        let body = sides(first.conclusion(), Op::Eq).filter(|(_, body)| body.size() <= LARGEST_EXPANSION)?.1;
+        match self.without_abbreviations(body) {
+            Some(rest) if rest.conclusion().size() <= LARGEST_EXPANSION => transitivity(&first, &rest),
+            _ => Some(first),
+        }
+    }
+
+    /// The term as arithmetic sees it.
+    pub fn seen(&self, term: &Term) -> Term {
+        let equation = self.without_abbreviations(term);
+        equation.and_then(|equation| Some(sides(equation.conclusion(), Op::Eq)?.1.clone())).unwrap_or(term.clone())
+    }
+}
+
+impl Context {
+    /// The goal, if it is a fact or was proved before from hypotheses that hold here.
+    pub(super) fn recall(&self, goal: &Term) -> Option<Theorem> {
+        self.known(goal).or_else(|| {
+            let proved = self.shared.proved.borrow();
+            proved.get(goal)?.iter().find(|theorem| self.admits(theorem.hypotheses())).cloned()
+        })
+    }
+}

@@ -1,0 +1,184 @@
+//! The backward search: opens connectives and quantifiers, and sends each part to the method for its shape.
+
+use super::Context;
+use super::shape::{has_binder, head, is_folded, is_regularity, is_scalar};
+use crate::kernel::{Op, Sort, Term, Theorem};
+use crate::prove::derived::{backwards, suppose};
+use crate::prove::rule::Tag;
+use crate::prove::scalar::Strength;
+
+/// How many goals may be in progress at once. It bounds the stack.
+const DEEPEST: usize = 40;
+
+/// How hard to try.
+#[derive(Clone, Copy)]
+pub struct Effort {
+    /// Whether to use hints, cases, monotonicity and linearity, or only what side conditions need.
+    pub deep: bool,
+    /// How many more steps may be taken that do not make the goal smaller.
+    pub fuel: u8,
+    /// What full arithmetic may spend on one goal.
+    pub patience: u64,
+}
+
+impl Effort {
+    pub const LIGHT: Effort = Effort { deep: false, fuel: 2, patience: 0 };
+    pub const QUICK: Effort = Effort { deep: false, fuel: 3, patience: 2_000 };
+
+    pub fn deep(patience: u64) -> Effort {
+        Effort { deep: true, fuel: 8, patience }
+    }
+
+    /// The effort that is left after a step, if one may be taken.
+    pub fn less(self) -> Option<Effort> {
+        Some(Effort { fuel: self.fuel.checked_sub(1)?, ..self })
+    }
+
+    /// The effort for a side condition.
+    pub fn side(self) -> Effort {
+        if self.deep { Effort { patience: self.patience / 8, ..Effort::QUICK } } else { self }
+    }
+}
+
+pub type Leaf<'a> = &'a mut dyn FnMut(&Context, &Term) -> Option<Theorem>;
+
+impl Context {
+    pub(super) fn solve(&self, goal: &Term, effort: Effort) -> Option<Theorem> {
+        self.decompose(goal, &mut |context, part| context.guarded(part, || context.solve_part(part, effort)))
+    }
+
+    /// As `solve`, for one of several ways forward: it leaves some of the budget to the others.
+    pub(super) fn try_way<T>(&self, way: impl FnOnce() -> Option<T>) -> Option<T> {
+        self.budget.within(self.budget.left() / 3 * 2, way)
+    }
+
+    /// Runs `search` unless the budget is spent, the stack is deep, or the goal is going round in a circle.
+    pub(super) fn guarded(&self, goal: &Term, search: impl FnOnce() -> Option<Theorem>) -> Option<Theorem> {
+        {
+            let pending = &mut self.shared.step.borrow_mut().pending;
+            let repeats = pending.iter().filter(|other| *other == goal).count();
+            // A goal may recur under new facts, as it does in each of several cases.
+            if pending.len() >= DEEPEST || repeats > 3 || !self.budget.spend(10 + u64::from(goal.size()) / 4) {
+                return None;
+            }
+            pending.push(goal.clone());
+        }
+        let found = search();
+        self.shared.step.borrow_mut().pending.pop();
+        found
+    }
+
+    /// Opens conjunctions, implications, universals and definitions, and gives the parts that remain to `leaf`.
+    pub(super) fn decompose(&self, goal: &Term, leaf: Leaf) -> Option<Theorem> {
+        if let Some(known) = self.recall(goal) {
+            return Some(known);
+        }
+        self.budget.spend(2).then_some(())?;
+        let theorem = match goal.as_op() {
+            Some((Op::True, _)) => Theorem::conjoin(&[]),
+            Some((Op::And, parts)) => {
+                let (mut context, mut proofs) = (self.clone(), Vec::new());
+                for part in parts {
+                    proofs.last().inspect(|proof| context.add(proof, false));
+                    proofs.push(context.decompose(part, leaf)?);
+                }
+                Theorem::conjoin(&proofs)
+            }
+            Some((Op::Implies, [p, q])) => self.with_focus(&suppose(p)).decompose(q, leaf)?.discharge(p).ok()?,
+            Some((Op::Forall, [body])) => {
+                let (context, var) = self.fresh_for(body, goal)?;
+                context.decompose(&body.apply(&var.term()), leaf)?.generalise(&var).ok()?
+            }
+            Some((Op::Eq, [a, b])) if a == b => Theorem::reflexivity(a).ok()?,
+            Some((Op::Eq, [f, g])) if f.sort().as_fun().is_some() => {
+                let (context, var) = self.fresh_for(f, goal)?;
+                let pointwise = f.apply(&var.term()).equals(&g.apply(&var.term()));
+                context.decompose(&pointwise, leaf)?.extensionality(&var).ok()?
+            }
+            Some((Op::Eq, [p, q])) if *p.sort() == Sort::Prop => {
+                let alike = self.shared.prints.agree(p, q) && !is_scalar(goal);
+                match alike.then(|| self.congruent(p, q, Effort::QUICK)).flatten() {
+                    Some(equation) => equation,
+                    None => {
+                        self.decompose(&p.implies(q), leaf)?.equivalence(&self.decompose(&q.implies(p), leaf)?).ok()?
+                    }
+                }
+            }
+            Some((Op::Not, [p])) if is_logical(p) => {
+                self.with_focus(&suppose(p)).decompose(&Term::truth(false), leaf)?.by_contradiction(goal).ok()?
+            }
+            _ => match goal.unfolded() {
+                Some(body) => match is_folded(goal).then(|| self.by_rules(goal, Effort::QUICK)).flatten() {
+                    Some(theorem) => theorem,
+                    None => backwards(&Theorem::unfold(goal).ok()?, &self.decompose(&body, leaf)?)?,
+                },
+                None => leaf(self, goal)?,
+            },
+        };
+        self.shared.remember(&theorem);
+        Some(theorem)
+    }
+
+    fn solve_part(&self, goal: &Term, effort: Effort) -> Option<Theorem> {
+        if !effort.deep {
+            return self.by_shape(goal, effort);
+        }
+        let context = self.with_hint_instances(goal, effort, false);
+        context.recall(goal).or_else(|| context.with_witnesses(goal, &mut |context| context.by_shape(goal, effort)))
+    }
+
+    fn by_shape(&self, goal: &Term, effort: Effort) -> Option<Theorem> {
+        match goal.as_op() {
+            Some((Op::Exists, _)) => self.by_rules(goal, effort).or_else(|| self.by_witness(goal, effort)),
+            Some((Op::Or, parts)) if parts.iter().any(is_logical) => self.by_disjunct(goal, parts, effort),
+            _ if is_regularity(goal) => self.by_rules(goal, effort),
+            _ => self.compare(goal, effort),
+        }
+    }
+
+    /// Proves the goal from a fact that differs only in arithmetic, or backwards through a fact, hint or `@rule`.
+    pub(super) fn by_rules(&self, goal: &Term, effort: Effort) -> Option<Theorem> {
+        self.guarded(goal, || {
+            let wanted = head(goal);
+            let alike = |fact: &&Theorem| {
+                head(fact.conclusion()) == wanted && self.shared.prints.agree(fact.conclusion(), goal)
+            };
+            self.facts()
+                .filter(alike)
+                .find_map(|fact| self.conclude(fact, goal))
+                .or_else(|| self.by_facts(goal, effort))
+                .or_else(|| self.by_hints(goal, effort))
+                .or_else(|| self.backward(goal, &self.shared.tagged(Tag::Rule, &wanted), effort))
+        })
+    }
+
+    /// Arithmetic alone, on the goal with its abbreviations unfolded.
+    pub(super) fn arithmetic(&self, goal: &Term, strength: Strength) -> Option<Theorem> {
+        match self.shared.without_abbreviations(goal) {
+            Some(equation) => backwards(&equation, &self.scope().prove(&self.shared.seen(goal), strength)?),
+            None => self.scope().prove(goal, strength),
+        }
+    }
+
+    /// Full arithmetic, for as long as the effort allows.
+    pub(super) fn patient_arithmetic(&self, goal: &Term, effort: Effort) -> Option<Theorem> {
+        if effort.patience == 0 {
+            return self.arithmetic(goal, Strength::Light);
+        }
+        self.budget.within(effort.patience, || {
+            let found = self.arithmetic(goal, Strength::Full);
+            self.shared.step.borrow_mut().cut_corners |= effort.deep && self.budget.is_spent();
+            found
+        })
+    }
+}
+
+/// Whether a proposition needs more than arithmetic to be taken apart.
+pub fn is_logical(p: &Term) -> bool {
+    match p.as_op() {
+        Some((Op::And | Op::Or | Op::Not | Op::Implies, parts)) => parts.iter().any(is_logical),
+        Some((Op::Eq, [a, _])) => a.sort().as_fun().is_some() || (*a.sort() == Sort::Prop && has_binder(p)),
+        Some((op, _)) => op.is_binder(),
+        None => p.head_definition().is_some(),
+    }
+}
