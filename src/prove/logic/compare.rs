@@ -2,7 +2,7 @@
 
 use super::Context;
 use super::search::Effort;
-use super::shape::{Head, atoms, comparison, has_binder, head, is_folded, is_scalar};
+use super::shape::{Head, atoms, choices, comparison, has_binder, head, is_folded, is_scalar};
 use crate::kernel::{Op, Sort, Term, Theorem};
 use crate::prove::derived::backwards;
 use crate::prove::rule::Tag;
@@ -23,7 +23,7 @@ impl Context {
             return self.folded_again(goal, &theorem);
         }
         let wanted = if effort.deep { self.atoms_in_focus(&seen) } else { atoms(&seen) };
-        let context = self.with_bounds(&wanted, effort).with_instances(goal, effort);
+        let context = self.with_bounds(wanted.iter().chain(&choices(&seen)), effort).with_instances(goal, effort);
         let equations = context.merging_equations(&wanted, &seen, effort);
         let theorem = context.restated(&seen, &equations, |context, goal| {
             let has_grown = context.len() > self.len();

@@ -82,13 +82,21 @@ impl Context {
         equations
     }
 
+    /// Whether some fact is an equation between things other than numbers.
+    pub(super) fn equates_objects(&self) -> bool {
+        self.facts().any(|fact| sides(fact.conclusion(), Op::Eq).is_some_and(|(a, _)| *a.sort() != Sort::Real))
+    }
+
     /// This context with equations between calls of one function whose arguments the facts make equal.
     pub(super) fn with_equal_calls(&self, goal: &Term, effort: Effort) -> Context {
         let mut context = self.clone();
         let has_equation = self.facts().any(|fact| fact.conclusion().is(Op::Eq));
         let (own, mut all) = (atoms(goal), self.atoms_in_focus(goal));
         all.extend(self.entries().flat_map(|entry| entry.atoms()).cloned());
-        let is_call = |atom: &&Term| matches!(head(atom), Head::Var(_)) || (has_equation && atom.as_op().is_none());
+        let equates_objects = self.equates_objects();
+        let is_call = |atom: &&Term| {
+            equates_objects || matches!(head(atom), Head::Var(_)) || (has_equation && atom.as_op().is_none())
+        };
         let pairs = own.iter().enumerate().filter(|(_, atom)| is_call(atom)).flat_map(|(at, atom)| {
             all.iter().skip(at + 1).filter(move |other| head(other) == head(atom)).map(move |other| (atom, other))
         });

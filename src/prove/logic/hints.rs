@@ -5,7 +5,7 @@ use super::clause::{Clause, Instance};
 use super::guess::Guess;
 use super::pattern::{Binding, Leniency, fit};
 use super::search::Effort;
-use super::shape::{definitions, is_scalar, main_part};
+use super::shape::{comparison, definitions, is_scalar};
 use super::witness::candidates;
 use crate::kernel::{Definition, Op, Term, Theorem, plain};
 use crate::prove::derived::{Visit, backwards, rewrite, sides};
@@ -64,7 +64,7 @@ impl Context {
                 }
                 Hint::Fact(fact) => {
                     context.add(fact, false);
-                    let Some(said) = what_it_says(fact) else { continue };
+                    let said = what_it_says(fact);
                     context.add(&said, true);
                     let is_general = |clause: &Rc<Clause>| !clause.unknowns.is_empty() || !clause.premises.is_empty();
                     let clauses = Clause::of_fact(&said).into_iter().filter(is_general);
@@ -248,11 +248,10 @@ impl Context {
     }
 }
 
-/// A meaning without the conjuncts that say it is defined. They cannot be told from the author's own, so a
-/// conjunction of comparisons is kept whole.
-fn what_it_says(fact: &Theorem) -> Option<Theorem> {
-    let Ok(mut parts) = fact.conjuncts() else { return Some(fact.clone()) };
-    let is_bare = parts.len() > 2 || parts[0].conclusion().size() * 2 > main_part(fact.conclusion()).size();
-    let has_conditions = parts[0].conclusion().is(Op::And) || parts[0].conclusion().is(Op::Forall);
-    if is_bare && !has_conditions { Some(fact.clone()) } else { parts.pop() }
+/// A meaning without its first conjunct, if that looks like a condition for the second to be defined.
+fn what_it_says(fact: &Theorem) -> Theorem {
+    match fact.conjuncts().as_deref() {
+        Ok([first, second]) if comparison(first.conclusion()).is_none() => second.clone(),
+        _ => fact.clone(),
+    }
 }

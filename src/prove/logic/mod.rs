@@ -29,6 +29,8 @@ mod pattern;
 mod search;
 mod shape;
 mod steps;
+#[cfg(test)]
+mod tests;
 mod witness;
 
 pub use attempt::{Attempt, Failure};

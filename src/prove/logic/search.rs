@@ -139,9 +139,9 @@ impl Context {
     /// Proves the goal from a fact that differs only in arithmetic, or backwards through a fact, hint or `@rule`.
     pub(super) fn by_rules(&self, goal: &Term, effort: Effort) -> Option<Theorem> {
         self.guarded(goal, || {
-            let wanted = head(goal);
+            let (wanted, may_differ) = (head(goal), effort.deep && self.equates_objects());
             let alike = |fact: &&Theorem| {
-                head(fact.conclusion()) == wanted && self.shared.prints.agree(fact.conclusion(), goal)
+                head(fact.conclusion()) == wanted && (may_differ || self.shared.prints.agree(fact.conclusion(), goal))
             };
             self.facts()
                 .filter(alike)

@@ -83,6 +83,16 @@ pub fn atoms(term: &Term) -> IndexSet<Term> {
     found
 }
 
+/// The chosen elements that a term mentions, inside its atoms too.
+pub fn choices(term: &Term) -> Vec<Term> {
+    let mut found = Vec::new();
+    term.visit(|part| {
+        found.extend(part.is(Op::Choose).then(|| part.clone()));
+        part.has_op(Op::Choose)
+    });
+    found
+}
+
 /// Whether arithmetic alone sees all that there is to the term.
 pub fn is_scalar(term: &Term) -> bool {
     let mut scalar = true;

@@ -256,7 +256,8 @@ impl Context {
                 let advanced = about_n.iter().try_fold(advanced, |rest, p| Some(rest.cut(&assemble(p, &mut find)?)))?;
                 let closing = [&range[0], &range[1], &all.implies(goal), &at(&all, &next)];
                 let advanced = closing.iter().try_rfold(advanced, |rest, p| rest.discharge(p).ok())?;
-                let principle = self.library.named("induction_principle")?.instance(&[property, from.clone(), n.term()])?;
+                let principle =
+                    self.library.named("induction_principle")?.instance(&[property, from.clone(), n.term()])?;
                 let held = Theorem::conjoin(&about_n.iter().map(suppose).collect::<Vec<_>>());
                 let premises = [split(&bounds), vec![first, advanced.generalise(n).ok()?, held]].concat();
                 premises.iter().try_fold(principle, |rest, premise| rest.modus_ponens(premise).ok())
