@@ -39,6 +39,15 @@ impl Budget {
         result
     }
 
+    /// Runs `work` on an allowance of its own, so that what it leaves behind does not depend on who asked first.
+    pub fn aside<T>(&self, work: impl FnOnce() -> T) -> T {
+        const ALLOWANCE: u64 = 200_000;
+        let (left, outer) = (self.left(), self.limit.replace(self.spent.get() + ALLOWANCE));
+        let result = work();
+        self.limit.set(if left == 0 { outer } else { outer.max(self.spent.get() + 1) });
+        result
+    }
+
     /// Allows `units` more from now on, whatever was left: each step of a proof has a budget of its own.
     pub fn renew(&self, units: u64) {
         self.limit.set(self.spent.get().saturating_add(units));

@@ -62,7 +62,7 @@ impl Estimate {
 
     /// An arithmetic operator's value. It ignores the arguments that it does not take.
     #[inline]
-    pub(super) fn apply(op: Op, a: Self, b: Self) -> Self {
+    pub fn apply(op: Op, a: Self, b: Self) -> Self {
         if a.value.is_nan() || b.value.is_nan() {
             return Self::UNDEFINED;
         }

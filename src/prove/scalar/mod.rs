@@ -1,8 +1,34 @@
 //! Quantifier-free reasoning about real numbers. Binders, calls and other propositions are opaque here.
+//!
+//! A `State` keeps the facts in normal form, with ranges, signs and test points. What follows from those at once is
+//! *evident*. For the rest, `search` tries the moves that the `methods` offer, and test points discard false subgoals.
+
+mod factor;
+mod formula;
+mod integers;
+mod learn;
+mod lemmas;
+mod linear;
+mod methods;
+mod missing;
+mod normal;
+mod points;
+mod polys;
+mod ranges;
+mod search;
+mod signs;
+mod simplex;
+mod solve;
+mod state;
 
 use super::budget::Budget;
+use super::derived::{assemble, conjuncts};
 use super::rule::Library;
 use crate::kernel::{Term, Theorem};
+use lemmas::Lemmas;
+use search::Search;
+use state::{Shared, State};
+use std::cell::{Cell, OnceCell, RefCell};
 use std::rc::Rc;
 
 /// How hard to try.
@@ -16,36 +42,87 @@ pub enum Strength {
 
 /// A set of known facts. Cloning and extending are cheap, and share what was worked out.
 #[derive(Clone)]
-pub struct Scope {
-    library: Rc<dyn Library>,
-    budget: Rc<Budget>,
-    facts: Vec<Theorem>,
+pub struct Scope(Rc<Link>);
+
+/// One fact more than its parent. The state is built when it is first needed, and then the parent is let go.
+struct Link {
+    pending: RefCell<Option<(Scope, Theorem)>>,
+    state: OnceCell<Rc<State>>,
+}
+
+impl Drop for Link {
+    /// Unlinks in a loop, as a long proof makes a chain too deep for recursion.
+    fn drop(&mut self) {
+        let mut next = self.pending.take();
+        while let Some(link) = next.and_then(|(parent, _)| Rc::into_inner(parent.0)) {
+            next = link.pending.take();
+        }
+    }
 }
 
 impl Scope {
     pub fn new(library: Rc<dyn Library>, budget: Rc<Budget>) -> Scope {
-        Scope { library, budget, facts: Vec::new() }
+        let state = State::new(Rc::new(Shared { lemmas: Lemmas::new(library), budget, states: Cell::new(0) }));
+        Scope(Rc::new(Link { pending: RefCell::default(), state: OnceCell::from(state) }))
     }
 
     /// This scope and one more fact, of any form. Later facts are tried first.
     pub fn with(&self, fact: &Theorem) -> Scope {
-        let mut scope = self.clone();
-        scope.facts.push(fact.clone());
-        scope
+        Scope(Rc::new(Link { pending: RefCell::new(Some((self.clone(), fact.clone()))), state: OnceCell::new() }))
+    }
+
+    fn state(&self) -> &Rc<State> {
+        self.0.state.get_or_init(|| {
+            let (mut scope, mut facts) = (self.clone(), Vec::new());
+            let base = loop {
+                if let Some(state) = scope.0.state.get() {
+                    break state.clone();
+                }
+                let (parent, fact) = scope.0.pending.borrow().clone().expect("a scope has a state or a parent");
+                facts.push(fact);
+                scope = parent;
+            };
+            facts.reverse();
+            self.0.pending.take();
+            base.shared.budget.aside(|| base.extended(&facts))
+        })
     }
 
     /// A theorem that concludes exactly `goal`, any plain proposition, from the facts. The goal may be `false`.
-    pub fn prove(&self, goal: &Term, _strength: Strength) -> Option<Theorem> {
-        self.facts.iter().find(|fact| fact.conclusion() == goal).cloned()
+    pub fn prove(&self, goal: &Term, strength: Strength) -> Option<Theorem> {
+        let state = self.state();
+        state.evident(goal).or_else(|| if strength == Strength::Full { search_parts(state, goal).ok() } else { None })
     }
 
     /// False if a test point satisfies the facts and not the goal, so that `prove` must fail.
-    pub fn plausible(&self, _goal: &Term) -> bool {
-        true
+    pub fn plausible(&self, goal: &Term) -> bool {
+        let state = self.state();
+        state.plausible(goal) && (state.gives_values_to(goal) || state.sampling_for(goal).plausible(goal))
     }
 
     /// The smallest part of `goal` that `prove` could not show.
     pub fn missing(&self, goal: &Term) -> Term {
-        goal.clone()
+        missing::smallest(self.state(), goal)
     }
+}
+
+/// Shows each conjunct with those before it in hand, or returns the first that resists.
+fn search_parts(state: &Rc<State>, goal: &Term) -> Result<Theorem, Term> {
+    let (mut deep, mut proofs) = (None::<Rc<State>>, Vec::<Theorem>::new());
+    let parts = conjuncts(goal);
+    for part in &parts {
+        let proof = match deep.as_ref().unwrap_or(state).evident(part) {
+            Some(proof) => proof,
+            None => {
+                let current = deep.take().unwrap_or_else(|| state.deepened(goal));
+                let proof = Search::default().deepen(&current, |search, state, fuel| search.show(state, part, fuel));
+                let proof = proof.ok_or_else(|| part.clone())?;
+                deep = (proofs.len() + 1 < parts.len()).then(|| current.extended(std::slice::from_ref(&proof)));
+                proof
+            }
+        };
+        proofs.push(proof);
+    }
+    let mut proofs = proofs.into_iter();
+    assemble(goal, &mut |_| proofs.next()).ok_or_else(|| goal.clone())
 }

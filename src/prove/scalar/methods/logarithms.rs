@@ -1,0 +1,143 @@
+//! Taking logarithms of both sides of goals and facts, and undoing them.
+
+use crate::kernel::{Atom, Inequality, Op, Poly, Relation, Term, comparison};
+use crate::number::Rational;
+use crate::prove::scalar::search::{Goal, Move};
+use crate::prove::scalar::state::State;
+
+impl State {
+    /// The logarithms of the facts whose smaller side is positive.
+    pub fn log_facts(&self) -> Vec<Inequality> {
+        if let Some(facts) = &self.provisional.borrow().log_facts {
+            return facts.clone();
+        }
+        self.provisional.borrow_mut().log_facts = Some(Vec::new());
+        let (entries, mut found) = (self.knowledge.borrow().entries.clone(), Vec::<Inequality>::new());
+        for entry in entries.iter().rev() {
+            let Some((fact, first)) = entry.forms.last().zip(entry.forms.first()) else {
+                continue;
+            };
+            let (low, high) = fact.poly().sides();
+            let split =
+                (!low.is_zero() && !high.is_zero() && fact.poly().len() <= 4).then(|| (fact, low.term(), high.term()));
+            let written = comparison(entry.source.conclusion()).filter(|_| fact.poly().len() > 2);
+            let written = written.map(|(low, high, _)| (first, low.clone(), high.clone()));
+            for logarithm in
+                split.into_iter().chain(written).flat_map(|(fact, low, high)| self.logarithms(fact, &low, &high))
+            {
+                let cleared = self.cleared(&logarithm);
+                for form in [Some(logarithm), cleared].into_iter().flatten() {
+                    if !found.iter().any(|known| known.poly() == form.poly() && known.relation() == form.relation()) {
+                        found.push(form);
+                    }
+                }
+            }
+        }
+        self.provisional.borrow_mut().log_facts = Some(found.clone());
+        found
+    }
+
+    /// From `fact`, which compares `low` with `high`: the same for their logarithms.
+    fn logarithms(&self, fact: &Inequality, low: &Term, high: &Term) -> Vec<Inequality> {
+        let one_way = |fact: &Inequality, low: &Term, high: &Term| {
+            let positive = self.sign(&self.poly(low)).filter(|sign| sign.is_strict() && !sign.negative)?.proof;
+            let lemma = if fact.relation() == Relation::Positive { "log_increasing" } else { "log_monotone" };
+            Inequality::of(&self.apply(lemma, &[low.clone(), high.clone()], &[&positive, fact])?, self).ok()
+        };
+        let backwards = fact.scaled(&-Rational::ONE).ok().and_then(|opposite| one_way(&opposite, high, low));
+        one_way(fact, low, high).into_iter().chain(backwards).collect()
+    }
+}
+
+/// From `0 <= high - low`, or `<`: the same for `exp(high) - exp(low)`.
+fn exponentials(state: &State, low: &Term, high: &Term, gap: &Inequality) -> Option<Inequality> {
+    let lemma = if gap.relation() == Relation::Positive { "exp_increasing" } else { "exp_monotone" };
+    Inequality::of(&state.apply(lemma, &[low.clone(), high.clone()], &[gap])?, state).ok()
+}
+
+/// Compares the logarithms of two positive sides.
+pub fn take(goal: &Goal) -> Vec<Move> {
+    let (state, poly) = (&goal.state, &goal.poly);
+    let has_power = |poly: &Poly| {
+        let mut factors = poly.terms().iter().flat_map(|(monomial, _)| monomial.factors());
+        factors.any(|(atom, exponent)| {
+            !atom.is_number()
+                && (atom.is_exp() || exponent.denominator() > Rational::from(2) || exponent.abs() > Rational::from(12))
+        })
+    };
+    let facts_help = || {
+        state.cleared_facts().iter().any(|fact| {
+            has_power(fact.poly()) || fact.poly().atoms().iter().any(|atom| atom.is_log() && !atom.is_number())
+        })
+    };
+    let is_binomial = poly.len() == 2;
+    if !has_power(poly) && !is_binomial && !(poly.len() <= 4 && facts_help()) {
+        return Vec::new();
+    }
+    let mut pairs = Vec::new();
+    let parts = poly.group_by(|atom| atom.is_exp() && !atom.is_number());
+    for (key, coefficient) in parts.iter().filter(|(key, _)| !key.is_one()).take(if parts.len() == 2 { 1 } else { 3 }) {
+        let (part, sign) = (coefficient.times_monomial(key), state.guess_sign(coefficient).unwrap_or(0));
+        let rest = part.minus(poly).directed(sign);
+        pairs.extend(
+            (sign != 0)
+                .then(|| if sign > 0 { (rest.term(), part.term()) } else { (part.negated().term(), rest.term()) }),
+        );
+    }
+    let (low, high) = poly.sides();
+    pairs.extend(goal.written.clone().into_iter().chain([(low.term(), high.term())]));
+    let mut gaps = Vec::new();
+    let by_pair = |(low, high): (Term, Term)| {
+        [&low, &high]
+            .iter()
+            .all(|side| state.could_hold(&state.poly(side), true) && !state.poly(side).is_zero())
+            .then_some(())?;
+        let (low, high) = (low.unary(Op::Log), high.unary(Op::Log));
+        let gap = state.transparent(&(&high - &low), poly).filter(|gap| !gaps.contains(gap))?;
+        gaps.push(gap.clone());
+        let cost = if has_power(&gap) {
+            3
+        } else if has_power(poly) || is_binomial {
+            1
+        } else {
+            2
+        };
+        let mut step = Move::reduce(goal, cost, vec![(gap, goal.strict)], move |state, proofs| {
+            exponentials(state, &low, &high, &proofs[0])
+        })?;
+        step.cost = step.cost.min(cost + u32::from(!is_binomial));
+        Some(step)
+    };
+    pairs.into_iter().filter_map(by_pair).collect()
+}
+
+/// For a goal that is a multiple of a sum of logarithms: compares the product of their arguments with 1.
+pub fn exponentiate(goal: &Goal) -> Vec<Move> {
+    let (state, poly) = (&goal.state, &goal.poly);
+    let found = || {
+        let groups = poly.group_by(|atom: &Atom| atom.is_log() && !atom.is_number());
+        let (_, slope) = groups.iter().find(|(key, _)| !key.is_one())?;
+        let small = |factor: Rational| factor.bits() <= 8;
+        groups
+            .iter()
+            .all(|(key, other)| {
+                key.is_one() || (key.as_atom().is_some() && super::ratio(other, slope).is_some_and(small))
+            })
+            .then_some(())?;
+        let scale = slope.scaled(&slope.numeric_content().recip()).directed(state.guess_sign(slope)?);
+        let exponent = &poly.term() / &scale.term();
+        let exponent = state
+            .transparent(&exponent, poly)
+            .filter(|sum| sum.terms().iter().all(|(_, value)| value.bits() <= 16))?
+            .term();
+        let power = state.transparent(&exponent.unary(Op::Exp), poly)?;
+        let cost = if power.atoms().iter().any(|atom| atom.is_exp() && !atom.is_number()) { 3 } else { 1 };
+        let subgoals = vec![(scale, true), (power.minus(&Poly::constant(1)), goal.strict)];
+        Move::reduce(goal, cost, subgoals, move |state, proofs| {
+            let lemma = if proofs[1].relation() == Relation::Positive { "log_increasing" } else { "log_monotone" };
+            let logarithms = state.apply(lemma, &[Term::num(1), exponent.unary(Op::Exp)], &[&proofs[1]])?;
+            Inequality::of(&logarithms, state).ok()?.times(&proofs[0]).ok()
+        })
+    };
+    found().into_iter().collect()
+}

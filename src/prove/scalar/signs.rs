@@ -1,0 +1,212 @@
+//! Signs of polynomials, and dividing out the factors whose sign is known.
+
+use super::factor::quotient;
+use super::polys::compared;
+use super::search::Search;
+use super::state::State;
+use crate::kernel::{Inequality, Monomial, Op, Poly, Relation, Term, Theorem};
+use crate::number::Rational;
+use crate::prove::derived::suppose;
+
+/// The most work that one search for a sign may take.
+const SIGN_BUDGET: u64 = 6_000;
+
+#[derive(Clone)]
+pub struct Sign {
+    pub negative: bool,
+    /// About the polynomial, or if `negative` about its negation.
+    pub proof: Inequality,
+}
+
+impl Sign {
+    pub fn direction(&self) -> i64 {
+        if self.negative { -1 } else { 1 }
+    }
+
+    pub fn is_strict(&self) -> bool {
+        self.proof.relation() == Relation::Positive
+    }
+}
+
+impl State {
+    /// The strongest sign that is cheap to prove.
+    pub fn sign(&self, poly: &Poly) -> Option<Sign> {
+        if let Some(sign) = self.settled.borrow().signs.get(poly) {
+            return Some(sign.clone());
+        }
+        if let Some(sign) = self.provisional.borrow().signs.get(poly) {
+            self.doubt();
+            return sign.clone();
+        }
+        // A sign that is needed for its own proof is unknown.
+        self.provisional.borrow_mut().signs.insert(poly.clone(), None);
+        let doubts = self.doubts.get();
+        let sign = self.find_sign(poly);
+        self.doubts.set(doubts);
+        match &sign {
+            Some(sign) if sign.proof.relation() != Relation::Nonnegative => {
+                self.settled.borrow_mut().signs.insert(poly.clone(), sign.clone());
+            }
+            _ => {
+                self.doubt();
+                self.provisional.borrow_mut().signs.insert(poly.clone(), sign.clone());
+            }
+        }
+        sign
+    }
+
+    fn find_sign(&self, poly: &Poly) -> Option<Sign> {
+        let range = self.range(poly);
+        let guess = match (range.is_nonnegative(), range.is_nonpositive()) {
+            (true, _) => Some(1),
+            (_, true) => Some(-1),
+            _ if self.deep.get() => Some(self.guess_sign(poly)?).filter(|&direction| direction != 0),
+            _ => None,
+        };
+        let attempt = |direction: i32| {
+            let directed = poly.directed(direction);
+            let weak = self.quick(&directed, false).or_else(|| self.searched(&directed, false))?;
+            let strict = || self.quick(&directed, true).or_else(|| self.searched(&directed, true));
+            let proof = if weak.relation() == Relation::Nonnegative { strict().unwrap_or(weak) } else { weak };
+            Some(Sign { negative: direction < 0, proof })
+        };
+        guess.map_or_else(|| attempt(1).or_else(|| attempt(-1)), attempt)
+    }
+
+    /// A short search, in a deep state. A lone variable has the sign that its facts give it, or none.
+    fn searched(&self, poly: &Poly, strict: bool) -> Option<Inequality> {
+        let is_variable = poly.len() == 1 && poly.atoms().iter().all(|atom| atom.term().as_var().is_some());
+        if !self.deep.get() || self.nesting.get() >= 2 || (strict && self.vanishes_somewhere(poly)) {
+            return None;
+        }
+        self.nesting.set(self.nesting.get() + 1);
+        let units = if is_variable { SIGN_BUDGET / 6 } else { SIGN_BUDGET } >> (2 * self.nesting.get() - 2);
+        let proof = self.shared.budget.within(units, || {
+            Search::default().deepen(self, |search, state, fuel| search.bound(state, poly, strict, fuel))
+        });
+        self.nesting.set(self.nesting.get() - 1);
+        proof
+    }
+
+    /// The sign of a term, in the form that the kernel's normal form asks for.
+    pub fn sign_theorem(&self, term: &Term) -> Option<Theorem> {
+        let (poly, zero) = (self.poly(term), Term::num(0));
+        let Some(sign) = self.sign(&poly) else {
+            return self.known_nonzero(term, &zero);
+        };
+        let (low, high) = if sign.negative { (term, &zero) } else { (&zero, term) };
+        let theorem = sign.proof.conclude(&compared(low, high, sign.is_strict()), self).ok()?;
+        if self.bounds(term).conclude(theorem.conclusion()).is_err() {
+            self.add_limit(term, theorem.clone());
+        }
+        Some(theorem)
+    }
+
+    /// `not a = b`, because their gap divides that of a disequality among the facts.
+    pub fn known_nonzero(&self, a: &Term, b: &Term) -> Option<Theorem> {
+        let known = self.knowledge.borrow().nonzero.clone();
+        let (content, rest) = self.poly(b).minus(&self.poly(a)).split_content();
+        let equation = a.equals(b);
+        known.iter().find_map(|(gap, fact)| {
+            let (gap_content, gap_rest) = gap.split_content();
+            let ratio = quotient(&gap_rest, &rest)?.times_monomial(&gap_content.over(&content));
+            let divides = content.factors().iter().all(|(atom, exponent)| {
+                exponent.is_negative()
+                    || gap_content.exponent(atom) >= *exponent
+                    || self.atom_range(atom).excludes_zero()
+            });
+            let ratio = self.normal(&Some(ratio).filter(|_| divides)?.term());
+            let vanishing = Inequality::of(&suppose(&equation), self).ok()?.times_term(&ratio).ok()?;
+            let equal = vanishing.conclude(&fact.conclusion().arguments(Op::Not)?[0], self).ok()?;
+            fact.contradicts(&equal).ok()?.by_contradiction(&equation.negated()).ok()
+        })
+    }
+
+    /// From `0 <= p`: `0 < p`, if a fact says that it is not zero.
+    pub fn sharpened(&self, weak: &Inequality) -> Option<Inequality> {
+        if self.knowledge.borrow().nonzero.is_empty() {
+            return None;
+        }
+        let (zero, term) = (Term::num(0), weak.poly().term());
+        let nonzero = self.known_nonzero(&zero, &term)?;
+        let goal = zero.less(&term);
+        let vanishing = weak.squeezed(&Inequality::of(&suppose(&goal.negated()), self).ok()?).ok()?;
+        let equal = vanishing.conclude(&nonzero.conclusion().arguments(Op::Not)?[0], self).ok()?;
+        Inequality::of(&nonzero.contradicts(&equal).ok()?.by_contradiction(&goal).ok()?, self).ok()
+    }
+
+    /// `(m, p)` with `poly = m*p`, where `m` is the common factor of its terms that is known to be positive.
+    pub fn primitive(&self, poly: &Poly) -> ((Monomial, Rational), Poly) {
+        let (content, cleared) = poly.split_content();
+        let mut direction = 1;
+        let mut signed = Monomial::default();
+        for (atom, exponent) in content.factors() {
+            let range = match self.atom_range(atom) {
+                range if range.excludes_zero() => range,
+                _ => {
+                    self.sign_theorem(atom.term());
+                    self.atom_range(atom)
+                }
+            };
+            if range.is_positive() || (range.is_negative() && exponent.is_integer()) {
+                signed = signed.times(&Monomial::power(atom, exponent.clone()));
+                direction *= if range.is_negative() && !(exponent / Rational::from(2)).is_integer() { -1 } else { 1 };
+            }
+        }
+        let rest = cleared.times_monomial(&content.over(&signed));
+        let number = rest.numeric_content() * Rational::from(direction);
+        self.spend(2 + rest.len() as u64);
+        ((signed, number.clone()), rest.scaled(&number.recip()))
+    }
+
+    /// `0 < 1/abs(poly)`, with the sign of `poly`.
+    pub fn reciprocal(&self, poly: &Poly) -> Option<Sign> {
+        let negative = self.sign(poly).filter(Sign::is_strict)?.negative;
+        let (monomial, value) = self.normal(&(&Term::num(if negative { -1 } else { 1 }) / &poly.term())).product();
+        Some(Sign { negative, proof: self.monomial_sign(&monomial, &value)? })
+    }
+
+    /// `0 < value*monomial` by the ranges of its atoms, which multiplying out its groups would hide.
+    pub fn monomial_sign(&self, monomial: &Monomial, value: &Rational) -> Option<Inequality> {
+        let term = monomial.scaled_term(value);
+        Inequality::of(&self.bounds(&term).conclude(&Term::num(0).less(&term)).ok()?, self).ok()
+    }
+
+    /// The fact with its positive common factor divided out, unless it has none.
+    pub fn cleared(&self, fact: &Inequality) -> Option<Inequality> {
+        let (factor, rest) = self.primitive(fact.poly());
+        if factor.0.is_one() {
+            return Some(factor.1)
+                .filter(|number| !number.is_one())
+                .and_then(|number| fact.scaled(&number.recip()).ok());
+        }
+        self.restated(fact.times(&self.monomial_sign(&factor.0.inverse(), &factor.1.recip())?).ok()?, &rest)
+    }
+
+    /// `goal` from ranges, or from one linear combination of the facts.
+    pub fn quick(&self, goal: &Poly, strict: bool) -> Option<Inequality> {
+        let enough = |proof: Inequality| match proof.relation() {
+            Relation::Nonnegative if strict => self.sharpened(&proof),
+            Relation::Zero if strict => None,
+            _ => Some(proof),
+        };
+        if let Some(absurd) = self.absurdity() {
+            return self.anything(&absurd, goal);
+        }
+        let direct = |goal: &Poly| self.by_range(goal).and_then(enough).or_else(|| self.linear(goal, strict));
+        if goal.as_constant().is_some() {
+            return self.by_range(goal).and_then(enough);
+        }
+        self.by_range(goal).and_then(enough).or_else(|| {
+            let (factor, rest) = self.primitive(goal);
+            let through_rest = || direct(&rest)?.times(&self.monomial_sign(&factor.0, &factor.1)?).ok();
+            let proof = if factor.0.is_one() { None } else { through_rest() };
+            proof.or_else(|| self.linear(goal, strict))
+        })
+    }
+
+    /// From `false`: `0 < goal`.
+    pub fn anything(&self, absurd: &Theorem, goal: &Poly) -> Option<Inequality> {
+        Inequality::of(&absurd.by_contradiction(&goal.literal(true)).ok()?, self).ok()
+    }
+}
