@@ -8,6 +8,7 @@
 //! | `algebra` | the laws of fields, powers, `exp` and `log`, and sums and products of inequalities |
 //! | `bounds` | interval arithmetic, and that sums and products of integers are integers |
 //! | `derivative` | derivatives, and the mean value theorem |
+//! | `evaluate` | the values of terms in a model, and so every counterexample |
 //! | `claim` | a theorem answers the statement as written |
 
 mod algebra;
@@ -16,6 +17,7 @@ mod build;
 mod claim;
 mod definition;
 mod derivative;
+mod evaluate;
 mod logic;
 mod meaning;
 mod op;
@@ -29,6 +31,7 @@ pub use bounds::{Bounds, range_of};
 pub use claim::Claim;
 pub use definition::Definition;
 pub use derivative::Derivative;
+pub use evaluate::{Datum, Evaluator, Model, Outcome, Real, Refutation, Trial, decide};
 pub use meaning::{defined, meaning, plain};
 pub use op::Op;
 pub use sort::{Name, Sort, SortVar};

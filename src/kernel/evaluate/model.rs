@@ -1,0 +1,83 @@
+//! Sizes for types and values for variables, as plain data that anyone may propose.
+
+use std::cell::RefCell;
+use std::rc::Rc;
+
+use rustc_hash::FxHashMap;
+
+use super::{Evaluator, Scope, Table, Value};
+use crate::kernel::{Sort, SortVar, Term, Var};
+use crate::number::Rational;
+
+/// A value of some sort.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Datum {
+    /// A plain term without variables.
+    Term(Term),
+    /// A member of a finite type, counted from 0.
+    Element(u32),
+    /// A function or a set: its values at some arguments, and its value at all others.
+    Table(Vec<(Datum, Datum)>, Box<Datum>),
+    /// A distribution: outcomes and their probabilities.
+    Weights(Vec<(Datum, Rational)>),
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Model {
+    pub sizes: Vec<(SortVar, u32)>,
+    pub values: Vec<(Var, Datum)>,
+    /// Numbers worth trying first when a binder ranges over infinitely many.
+    pub witnesses: Vec<Rational>,
+}
+
+/// The bodies of definitions at the sorts where they are used. They depend on no model.
+#[derive(Default)]
+pub(super) struct Bodies(RefCell<FxHashMap<Term, Option<Term>>>);
+
+impl Bodies {
+    pub fn of(&self, constant: &Term) -> Option<Term> {
+        self.0.borrow_mut().entry(constant.clone()).or_insert_with(|| constant.unfolded()).clone()
+    }
+}
+
+impl Model {
+    /// The number of members of `prop`, or of a type that the model makes finite.
+    pub fn size(&self, sort: &Sort) -> Option<u32> {
+        match sort {
+            Sort::Prop => Some(2),
+            Sort::Var(var) => self.sizes.iter().find(|(known, _)| known == var).map(|(_, size)| *size),
+            _ => None,
+        }
+    }
+}
+
+impl Evaluator<'_> {
+    pub(super) fn load(&mut self) -> Option<Vec<(Var, Value)>> {
+        let model = self.model;
+        model.sizes.iter().all(|(_, size)| *size > 0).then_some(())?;
+        model.values.iter().map(|(var, datum)| Some((var.clone(), self.admit(datum, &var.sort)?))).collect()
+    }
+
+    fn admit(&mut self, datum: &Datum, sort: &Sort) -> Option<Value> {
+        self.spend(4)?;
+        match (datum, sort) {
+            (Datum::Term(term), _) if term.sort() == sort && term.fresh_id() == 0 && term.is_plain() => {
+                self.value(term, &Scope::default())
+            }
+            (Datum::Element(index), _) if *index < self.model.size(sort)? => Some(Value::Element(*index)),
+            (Datum::Table(entries, otherwise), Sort::Fun(from, to)) => {
+                let entries = entries.iter().map(|(key, value)| Some((self.admit(key, from)?, self.admit(value, to)?)));
+                let (entries, otherwise) = (entries.collect::<Option<_>>()?, Some(self.admit(otherwise, to)?));
+                Some(Value::Table(Rc::new(Table { argument: (**from).clone(), entries, otherwise })))
+            }
+            (Datum::Weights(weights), Sort::Dist(outcome)) => {
+                let total: Rational = weights.iter().map(|(_, weight)| weight.clone()).sum();
+                (total.is_one() && weights.iter().all(|(_, weight)| !weight.is_negative())).then_some(())?;
+                let likely = weights.iter().filter(|(_, weight)| weight.is_positive());
+                let outcomes = likely.map(|(datum, weight)| Some((self.admit(datum, outcome)?, weight.clone())));
+                outcomes.collect::<Option<_>>().map(Value::Distribution)
+            }
+            _ => None,
+        }
+    }
+}
