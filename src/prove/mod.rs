@@ -2,7 +2,9 @@
 
 pub mod budget;
 pub mod derived;
+pub mod limit;
 mod logic;
+pub mod order;
 pub mod rewrite;
 pub mod rule;
 pub mod scalar;

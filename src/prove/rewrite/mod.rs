@@ -10,7 +10,7 @@ mod regroup;
 mod saturate;
 mod simplify;
 
-pub use regroup::tidy;
+pub use regroup::{literal, tidy};
 pub use simplify::{Simplifier, Untouched};
 
 use super::Context;
