@@ -1,0 +1,307 @@
+//! What a display draws, as a tree, by `grammar/latex.pest`.
+
+use super::clean::{Cleaned, clean, lists};
+use super::tokens::{Kind, Place, Token};
+use pest::Parser;
+use pest::iterators::Pair;
+use std::fmt;
+
+const MOST_TOKENS: usize = 20_000;
+const DEEPEST: usize = 40;
+
+/// Signs after which an operand must come.
+const OPERATORS: &str = "+ - / \\cdot * \\pm \\mp \\vee \\wedge";
+/// The relations that leq checks, with its spelling of each.
+pub const RELATIONS: [(&str, &str); 6] =
+    [("=", "="), ("<", "<"), (">", ">"), ("\\le", "<="), ("\\ge", ">="), ("\\ne", "!=")];
+const OTHER_RELATIONS: &str = "\\coloneqq \\eqqcolon \\approx \\sim \\simeq \\lesssim \\gtrsim \\ll \\gg \\asymp \\propto \\equiv \
+    \\cong \\in \\notin \\subset \\subseteq \\supset \\supseteq \\preceq \\succeq \\prec \\succ \\to \\rightarrow \
+    \\longrightarrow \\leftarrow \\gets \\mapsto \\xrightarrow";
+
+#[derive(pest_derive::Parser)]
+#[grammar = "../grammar/latex.pest"]
+struct Grammar;
+
+#[derive(Clone, Debug)]
+pub enum Shape {
+    Number(String),
+    /// A letter, a sign or a command without arguments.
+    Token(String),
+    Text(String),
+    /// `\frac`, `\binom`, an accent, a font, or `\sqrt` with its degree first if it has one.
+    Command(String, Vec<Vec<Item>>),
+    /// Braces that matter: the argument of a function, or the base of a second script.
+    Group(Vec<Item>),
+    Brackets(String, Vec<Item>, String),
+}
+
+#[derive(Clone, Debug)]
+pub struct Item {
+    pub shape: Shape,
+    pub subscript: Option<Vec<Item>>,
+    pub superscript: Option<Vec<Item>>,
+    pub primes: usize,
+    pub place: Place,
+}
+
+impl Item {
+    fn new(shape: Shape, place: Place) -> Item {
+        Item { shape, subscript: None, superscript: None, primes: 0, place }
+    }
+
+    pub fn token(&self) -> &str {
+        match &self.shape {
+            Shape::Token(token) => token,
+            _ => "",
+        }
+    }
+
+    pub fn is_among(&self, list: &str) -> bool {
+        lists(list, self.token())
+    }
+
+    pub fn is_operator(&self) -> bool {
+        self.is_among(OPERATORS)
+    }
+
+    pub fn is_relation(&self) -> bool {
+        RELATIONS.iter().any(|(token, _)| *token == self.token()) || self.is_among(OTHER_RELATIONS)
+    }
+
+    pub fn is_bare_number(&self) -> bool {
+        matches!(self.shape, Shape::Number(_)) && !self.has_scripts()
+    }
+
+    pub fn has_scripts(&self) -> bool {
+        self.subscript.is_some() || self.superscript.is_some() || self.primes > 0
+    }
+
+    pub fn without_superscript(&self) -> Item {
+        Item { superscript: None, ..self.clone() }
+    }
+
+    /// The content, if these are brackets that open with one of `openings`.
+    pub fn inside(&self, openings: &str) -> Option<&[Item]> {
+        match &self.shape {
+            Shape::Brackets(opening, content, _) if lists(openings, opening) => Some(content),
+            _ => None,
+        }
+    }
+
+    /// Whether `test` holds of this item or of one anywhere in it.
+    pub fn any(&self, test: &impl Fn(&Item) -> bool) -> bool {
+        let inner: &[Vec<Item>] = match &self.shape {
+            Shape::Command(_, arguments) => arguments,
+            Shape::Group(content) | Shape::Brackets(_, content, _) => std::slice::from_ref(content),
+            _ => &[],
+        };
+        test(self) || inner.iter().chain(&self.subscript).chain(&self.superscript).flatten().any(|item| item.any(test))
+    }
+}
+
+/// The items as LaTeX in one spelling, so that equal text means an equal formula.
+pub fn latex(items: &[Item]) -> String {
+    let mut text = String::new();
+    for part in items.iter().filter(|item| !item.is_among("& \\quad")).map(Item::to_string) {
+        let ends_in_word = text.trim_end_matches(|last: char| last.is_ascii_alphabetic()).ends_with('\\');
+        if ends_in_word && part.starts_with(|first: char| first.is_ascii_alphanumeric()) {
+            text.push(' ');
+        }
+        text += &part;
+    }
+    text
+}
+
+impl fmt::Display for Item {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        match &self.shape {
+            Shape::Number(text) | Shape::Token(text) => out.write_str(text)?,
+            Shape::Text(words) => write!(out, "\\text{{{words}}}")?,
+            Shape::Command(name, arguments) => match (name.as_str(), arguments.as_slice()) {
+                ("\\sqrt", [degree, radicand]) => write!(out, "\\sqrt[{}]{{{}}}", latex(degree), latex(radicand))?,
+                _ => write!(
+                    out,
+                    "{name}{}",
+                    arguments.iter().map(|part| format!("{{{}}}", latex(part))).collect::<String>()
+                )?,
+            },
+            Shape::Group(content) => write!(out, "{{{}}}", latex(content))?,
+            Shape::Brackets(opening, content, closing) => {
+                let end = |token: &String| Item::new(Shape::Token(token.clone()), self.place);
+                out.write_str(&latex(&[&[end(opening)], content.as_slice(), &[end(closing)]].concat()))?;
+            }
+        }
+        out.write_str(&"'".repeat(self.primes))?;
+        for (mark, script) in [('_', &self.subscript), ('^', &self.superscript)] {
+            match script.as_deref().map(latex) {
+                Some(script) if script.len() == 1 => write!(out, "{mark}{script}")?,
+                Some(script) => write!(out, "{mark}{{{script}}}")?,
+                None => {}
+            }
+        }
+        Ok(())
+    }
+}
+
+pub fn lay_out(tokens: Vec<Token>) -> Result<Vec<Item>, String> {
+    if tokens.len() > MOST_TOKENS {
+        return Err(format!("it has more than {MOST_TOKENS} tokens"));
+    }
+    let too_deep = || format!("it is nested more than {DEEPEST} deep");
+    let mut depths = tokens.iter().scan(0usize, |depth, token| {
+        *depth = (*depth + usize::from(token.kind == Kind::Char('{'))).saturating_sub(usize::from(token.is('}')));
+        Some(*depth)
+    });
+    if depths.any(|depth| depth > DEEPEST) {
+        return Err(too_deep());
+    }
+    let cleaned = clean(tokens)?;
+    if nesting(&cleaned.text) > DEEPEST {
+        return Err(too_deep());
+    }
+    let pairs = Grammar::parse(Rule::display, &cleaned.text).map_err(|error| {
+        let (pest::error::InputLocation::Pos(at) | pest::error::InputLocation::Span((at, _))) = error.location;
+        match cleaned.text[at..].chars().take(20).collect::<String>().trim() {
+            "" => "a bracket or an argument is not closed".to_string(),
+            rest => format!("a bracket is unmatched, or an argument is missing, at `{rest}`"),
+        }
+    })?;
+    items(pairs.filter(|pair| pair.as_rule() == Rule::item), &cleaned)
+}
+
+/// An upper bound on the depth of the tree: open brackets, and commands that wait for an argument.
+fn nesting(text: &str) -> usize {
+    let (mut open, mut waiting, mut deepest) = (Vec::new(), 0usize, 0);
+    for (at, letter) in text.char_indices() {
+        let starts = |names: &str| names.split(' ').any(|name| text[at + 1..].starts_with(name));
+        match letter {
+            '{' | '(' | '[' => open.push(std::mem::take(&mut waiting) + 1),
+            '\\' if starts("lceil lfloor langle lcases") => open.push(1),
+            '}' | ')' | ']' => waiting = open.pop().map_or(0, |closed| closed - 1),
+            '\\' if starts("rceil rfloor rangle rcases") => drop(open.pop()),
+            '\\' if starts("frac binom sqrt math hat bar tilde check ddot dot vec breve underline") => waiting += 1,
+            '+' | '-' | '=' | '&' | ',' if !text[..at].ends_with(' ') => waiting = waiting.saturating_sub(1),
+            _ => {}
+        }
+        deepest = deepest.max(open.len() + (waiting + open.iter().sum::<usize>()) / 8);
+        if deepest > DEEPEST {
+            break;
+        }
+    }
+    deepest
+}
+
+fn items<'a>(pairs: impl Iterator<Item = Pair<'a, Rule>>, cleaned: &Cleaned) -> Result<Vec<Item>, String> {
+    let mut list: Vec<Item> = Vec::new();
+    for pair in pairs {
+        let mut parts = pair.into_inner();
+        let Some(first) = parts.next() else { continue };
+        let mut item = nucleus(first, cleaned)?;
+        let follows_function =
+            list.last().is_some_and(|last| last.is_among("\\log \\exp \\sin \\cos \\tan \\sinh \\cosh \\tanh"));
+        // Braces draw nothing, so `{a + b}^2` is a + b², as on the page.
+        if let Shape::Group(content) = &mut item.shape
+            && !(follows_function && content.len() > 1)
+        {
+            list.append(content);
+            let Some(last) = list.pop() else { continue };
+            item = last;
+        }
+        for script in parts {
+            attach(&mut item, script, cleaned)?;
+        }
+        list.push(item);
+    }
+    let list = pair_bars(list)?;
+    let Some(at) = list.iter().position(|item| item.is_among("\\over \\choose")) else { return Ok(list) };
+    let name = if list[at].token() == "\\over" { "\\frac" } else { "\\binom" };
+    Ok(vec![Item::new(Shape::Command(name.into(), vec![list[..at].to_vec(), list[at + 1..].to_vec()]), list[0].place)])
+}
+
+fn attach(item: &mut Item, script: Pair<Rule>, cleaned: &Cleaned) -> Result<(), String> {
+    let is_subscript = script.as_rule() == Rule::subscript;
+    let Some(inner) = script.into_inner().next() else {
+        item.primes += 1;
+        return Ok(());
+    };
+    let mut content = argument(inner, cleaned)?;
+    if !is_subscript {
+        let primes = content.iter().take_while(|item| item.token() == "\\prime").count();
+        item.primes += content.drain(..primes).count();
+    }
+    if content.is_empty() {
+        return Ok(());
+    }
+    if if is_subscript { &item.subscript } else { &item.superscript }.is_some() {
+        if matches!(item.shape, Shape::Group(_)) {
+            return Err("it has a double script".to_string());
+        }
+        *item = Item::new(Shape::Group(vec![item.clone()]), item.place);
+    }
+    *if is_subscript { &mut item.subscript } else { &mut item.superscript } = Some(content);
+    Ok(())
+}
+
+fn argument(pair: Pair<Rule>, cleaned: &Cleaned) -> Result<Vec<Item>, String> {
+    match pair.as_rule() {
+        Rule::group | Rule::degree => items(pair.into_inner(), cleaned),
+        _ => Ok(vec![nucleus(pair, cleaned)?]),
+    }
+}
+
+fn nucleus(pair: Pair<Rule>, cleaned: &Cleaned) -> Result<Item, String> {
+    let (rule, place, text) = (pair.as_rule(), cleaned.places[pair.as_span().start()], pair.as_str().trim());
+    let mut parts = pair.into_inner();
+    let spelling = |part: Option<Pair<Rule>>| part.map_or(String::new(), |part| part.as_str().trim().to_string());
+    let shape = match rule {
+        Rule::number | Rule::token if text.ends_with(|last: char| last.is_ascii_digit()) && !text.starts_with('\\') => {
+            Shape::Number(text.into())
+        }
+        Rule::group => Shape::Group(items(parts, cleaned)?),
+        Rule::text => Shape::Text(parts.as_str().into()),
+        Rule::brackets => {
+            let (opening, closing) = (spelling(parts.next()), spelling(parts.next_back()));
+            Shape::Brackets(opening, items(parts, cleaned)?, closing)
+        }
+        Rule::root | Rule::binary | Rule::unary => {
+            let name = if rule == Rule::root { "\\sqrt".to_string() } else { spelling(parts.next()) };
+            Shape::Command(name, parts.map(|part| argument(part, cleaned)).collect::<Result<_, _>>()?)
+        }
+        _ => Shape::Token(text.into()),
+    };
+    Ok(Item::new(shape, place))
+}
+
+/// Turns bars into brackets. A bare bar closes one that is open if it follows an operand. An unmatched one stays.
+fn pair_bars(list: Vec<Item>) -> Result<Vec<Item>, String> {
+    let kind = |item: &Item| {
+        [("|", "| \\lvert \\rvert"), ("\\|", "\\| \\lVert \\rVert")].into_iter().find(|(_, all)| item.is_among(all))
+    };
+    let (mut result, mut open): (Vec<Item>, Vec<usize>) = (Vec::new(), Vec::new());
+    for item in list {
+        let Some((bar, all)) = kind(&item) else {
+            result.push(item);
+            continue;
+        };
+        let follows_operand =
+            result.last().is_some_and(|last| !last.is_operator() && !last.is_relation() && kind(last).is_none());
+        let closes = item.token().starts_with("\\r") || (follows_operand && !item.token().starts_with("\\l"));
+        let Some(start) = open.pop_if(|start| closes && result[*start].is_among(all)) else {
+            open.push(result.len());
+            result.push(item);
+            if open.len() > DEEPEST / 8 {
+                return Err("its bars cannot be paired".to_string());
+            }
+            continue;
+        };
+        let content = result.split_off(start + 1);
+        let shape = match content.as_slice() {
+            [only] if !only.has_scripts() && only.inside("|").is_some() => {
+                Shape::Brackets("\\|".into(), only.inside("|").unwrap_or_default().to_vec(), "\\|".into())
+            }
+            _ => Shape::Brackets(bar.into(), content, bar.into()),
+        };
+        result[start] = Item { shape, place: result[start].place, ..item };
+    }
+    Ok(result)
+}

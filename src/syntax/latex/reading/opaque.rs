@@ -1,0 +1,305 @@
+//! Quantities that leq does not look into. Each is one real variable wherever it is written the same way.
+
+use super::names::{has_label, is_symbol, symbol_name, word};
+use super::{Level, Piece, Reader, Unread};
+use crate::syntax::latex::chains::Chain;
+use crate::syntax::latex::clean::lists;
+use crate::syntax::latex::layout::{Item, Shape, latex};
+use indexmap::IndexMap;
+
+/// Operators that reach over the rest of their product.
+const BINDERS: &str = "\\sum \\prod \\int \\iint \\oint \\sup \\inf \\max \\min \\lim \\limsup \\liminf \\arg";
+/// Functions that leq does not know, and that LaTeX does.
+const FOREIGN: &str = "\\det \\dim \\deg \\ker \\gcd \\arctan \\arcsin \\arccos \\cot \\sec \\csc \\coth \\lg \\nabla \\partial \\# \\Re \\Im";
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Sign {
+    Unknown,
+    Nonnegative,
+    /// Between 0 and 1.
+    Fraction,
+    AtLeastOne,
+}
+
+pub struct Quantity {
+    pub latex: String,
+    sign: Sign,
+    /// False for a symbol that is only undeclared.
+    pub is_opaque: bool,
+    /// For an opaque quantity, the `% leq:` lines that would say what it is.
+    pub advice: String,
+}
+
+impl Quantity {
+    /// What is known of it, as a hypothesis.
+    pub fn fact(&self, name: &str) -> Option<String> {
+        match self.sign {
+            Sign::Unknown => None,
+            Sign::Nonnegative => Some(format!("{name} >= 0")),
+            Sign::Fraction => Some(format!("0 <= {name} <= 1")),
+            Sign::AtLeastOne => Some(format!("{name} >= 1")),
+        }
+    }
+}
+
+/// The undeclared and opaque quantities of a document, by name.
+#[derive(Default)]
+pub struct Quantities {
+    by_name: IndexMap<String, Quantity>,
+    names: IndexMap<String, String>,
+    counts: IndexMap<&'static str, usize>,
+    /// All that the `% leq:` lines say, so that no opaque quantity takes one of the author's names.
+    directives: String,
+}
+
+impl Quantities {
+    pub fn new(directives: String) -> Quantities {
+        Quantities { directives, ..Quantities::default() }
+    }
+
+    pub fn get(&self, name: &str) -> Option<&Quantity> {
+        self.by_name.get(name)
+    }
+
+    fn opaque(&mut self, kind: &'static str, quantity: Quantity) -> String {
+        if let Some(name) = self.names.get(&quantity.latex) {
+            return name.clone();
+        }
+        let count = self.counts.entry(kind).or_default();
+        let name = loop {
+            *count += 1;
+            let name = format!("{kind}_{count}");
+            if !self.by_name.contains_key(&name) && !self.directives.contains(&name) {
+                break name;
+            }
+        };
+        self.names.insert(quantity.latex.clone(), name.clone());
+        self.by_name.insert(name.clone(), quantity);
+        name
+    }
+}
+
+/// How many items there are before the next `+` or `-`.
+pub fn reach(items: &[Item]) -> usize {
+    (1..items.len()).find(|at| items[*at].is_among("+ -") && !items[at - 1].is_operator()).unwrap_or(items.len())
+}
+
+/// The letter of `\mathbb{E}`, `\mathbf{P}` and their like, or the word of `\operatorname{Var}`.
+fn operator_name(item: &Item) -> Option<String> {
+    match &item.shape {
+        Shape::Command(font, arguments) if lists("\\mathbb \\mathbf", font) => Some(latex(&arguments[0])),
+        Shape::Token(token) if token == "\\Pr" => Some("Pr".to_string()),
+        _ => word(item),
+    }
+}
+
+fn is_nonnegative(items: &[Item]) -> bool {
+    items.iter().enumerate().all(|(at, item)| {
+        let is_square = |item: &Item| item.superscript.as_deref().is_some_and(|exponent| latex(exponent) == "2");
+        let in_exponential = at > 0 && items[at - 1].token() == "\\exp";
+        match &item.shape {
+            _ if in_exponential || item.is_among("+ \\cdot \\exp \\sum") || item.inside("| \\|").is_some() => true,
+            Shape::Number(_) => true,
+            Shape::Command(name, arguments) if name == "\\frac" => arguments.iter().all(|part| is_nonnegative(part)),
+            Shape::Brackets(_, content, _) => {
+                is_square(item) && (at == 0 || items[at - 1].is_operator()) || is_nonnegative(content)
+            }
+            _ => {
+                is_square(item) && is_symbol(item) && items.get(at + 1).is_none_or(|next| next.inside("( [").is_none())
+            }
+        }
+    })
+}
+
+fn is_set(items: &[Item]) -> bool {
+    items.iter().any(|item| item.is_among("\\cup \\cap \\setminus") || item.inside("\\{").is_some())
+}
+
+fn sign_of(items: &[Item]) -> Sign {
+    if is_nonnegative(items) { Sign::Nonnegative } else { Sign::Unknown }
+}
+
+impl Reader<'_> {
+    pub(super) fn opaque(&mut self, kind: &'static str, items: &[Item], sign: Sign) -> Result<Piece, Unread> {
+        let advice =
+            format!("write `% leq: for X : real` and `% leq: let {} = X`, and assume what is known of X", latex(items));
+        self.opaque_with(kind, items, sign, advice)
+    }
+
+    fn opaque_with(&mut self, kind: &'static str, items: &[Item], sign: Sign, advice: String) -> Result<Piece, Unread> {
+        self.check_indices(items)?;
+        let name = self.quantities.opaque(kind, Quantity { latex: latex(items), sign, is_opaque: true, advice });
+        self.uses.quantities.insert(name.clone());
+        Ok(Piece::new(Level::Atom, name))
+    }
+
+    pub(super) fn undeclared(&mut self, mut name: String, item: &Item) -> Result<Piece, Unread> {
+        let symbol = if has_label(item) { item.clone() } else { item.without_superscript() };
+        self.check_indices(std::slice::from_ref(&symbol))?;
+        while self.quantities.get(&name).is_some_and(|known| known.is_opaque) {
+            name.push('_');
+        }
+        let quantity =
+            Quantity { latex: symbol.to_string(), sign: Sign::Unknown, is_opaque: false, advice: String::new() };
+        self.quantities.by_name.entry(name.clone()).or_insert(quantity);
+        self.uses.quantities.insert(name.clone());
+        Ok(Piece::new(Level::Atom, name))
+    }
+
+    /// Takes `length` items as one quantity. An exponent on the last of them applies to it, if `is_base`.
+    fn take(
+        &mut self,
+        kind: &'static str,
+        rest: &mut &[Item],
+        length: usize,
+        sign: Sign,
+        is_base: bool,
+    ) -> Result<Piece, Unread> {
+        let (taken, after) = rest.split_at(length);
+        *rest = after;
+        match taken.split_last() {
+            Some((last, others)) if is_base && !has_label(last) => {
+                let base = self.opaque(kind, &[others, &[last.without_superscript()]].concat(), sign)?;
+                self.raised(base, last)
+            }
+            _ => self.opaque(kind, taken, sign),
+        }
+    }
+
+    /// `whole` starts with a symbol that is not a declared function, and brackets follow it.
+    pub(super) fn unknown_call<'i>(&mut self, whole: &'i [Item], rest: &mut &'i [Item]) -> Result<Piece, Unread> {
+        let (head, brackets) = (&whole[0], &whole[1]);
+        let (name, content) =
+            (symbol_name(head).unwrap_or_else(|| "f".to_string()), brackets.inside("( [").unwrap_or_default());
+        if lists("O Ocal Otilde Ocaltilde o Omega Omegatilde Theta Thetatilde", &name)
+            && self.scope.find(&name).is_none()
+        {
+            return Err(format!("`{head}(…)` is asymptotic notation, which leq checks only in a `.leq` file"));
+        }
+        *rest = whole;
+        if self.may_be_product(head, brackets) {
+            *rest = &whole[2..];
+            let advice = format!(
+                "it has two readings: write `% leq: for {name} : real` for a product, or `% leq: for {name} : real -> real` for a call"
+            );
+            return self.opaque_with("call", &whole[..2], Sign::Unknown, advice);
+        }
+        if head.token() == "P" && content.iter().any(Item::is_relation) {
+            return self.take("probability", rest, 2, Sign::Fraction, true);
+        }
+        // `E(X)^2` may square the mean or `X`.
+        self.take("call", rest, 2, Sign::Unknown, head.token() != "E")
+    }
+
+    /// Norms, expectations, probabilities, suprema, sums of unknown terms, inner products.
+    pub(super) fn opaque_factor(&mut self, rest: &mut &[Item]) -> Result<Option<Piece>, Unread> {
+        let (items, head) = (*rest, &rest[0]);
+        let is_declared = symbol_name(head).is_some_and(|name| self.scope.find(&name).is_some());
+        let operator = operator_name(head).filter(|_| !is_declared).unwrap_or_default();
+        let brackets = items.get(1).and_then(|next| next.inside("( [ \\{"));
+        let product = reach(items);
+        Ok(Some(match operator.as_str() {
+            _ if head.is_among(BINDERS) && (head.subscript.is_some() || !head.is_among("\\min \\max")) => {
+                self.binder(rest)?
+            }
+            _ if items[..product].iter().take(3).any(|item| self.is_transposed(item, items))
+                && !head.is_bare_number()
+                && (is_symbol(head) || head.inside("(").is_some() || head.is_among(FOREIGN))
+                && !is_declared =>
+            {
+                self.take("product", rest, product, Sign::Unknown, false)?
+            }
+            "Pr" | "P" | "Prob" if brackets.is_some() => self.take("probability", rest, 2, Sign::Fraction, true)?,
+            "1" | "I" if brackets.is_some() || head.subscript.is_some() => self.indicator(rest, brackets)?,
+            "Var" | "var" | "V" if brackets.is_some() => {
+                self.take("variance", rest, 2, Sign::Nonnegative, items[1].inside("[").is_some())?
+            }
+            "E" if items.get(1).is_some_and(|next| next.inside("[").is_some()) => {
+                self.take("mean", rest, 2, sign_of(brackets.unwrap_or_default()), true)?
+            }
+            "E" if product > 1 => self.take("mean", rest, product, sign_of(&items[1..product]), false)?,
+            _ if head.inside("\\|").is_some() => self.take("norm", rest, 1, Sign::Nonnegative, true)?,
+            _ if head.inside("\\langle").is_some() => self.take("product", rest, 1, Sign::Unknown, true)?,
+            _ if head.is_among(FOREIGN) && brackets.is_some() => self.take("call", rest, 2, Sign::Unknown, false)?,
+            _ if head.is_among(FOREIGN) => self.take("call", rest, product, Sign::Unknown, false)?,
+            _ if items.get(1).is_some_and(|next| next.token() == "!") => {
+                self.take("factorial", rest, 2, Sign::AtLeastOne, true)?
+            }
+            _ if head.inside("|").is_some_and(is_set) => self.take("size", rest, 1, Sign::Nonnegative, true)?,
+            _ => return Ok(None),
+        }))
+    }
+
+    /// `x^T` is a power only if `T` is declared or nothing follows it.
+    fn is_transposed(&self, item: &Item, items: &[Item]) -> bool {
+        let is_followed = || {
+            items.iter().skip_while(|other| !std::ptr::eq(*other, item)).nth(1).is_some_and(|next| !next.is_operator())
+        };
+        match item.superscript.as_deref() {
+            Some([mark]) if mark.token() == "\\top" || word(mark).as_deref() == Some("T") => true,
+            Some([mark]) => {
+                mark.token() == "T" && !item.is_among(BINDERS) && self.scope.find("T").is_none() && is_followed()
+            }
+            _ => false,
+        }
+    }
+
+    fn indicator(&mut self, rest: &mut &[Item], brackets: Option<&[Item]>) -> Result<Piece, Unread> {
+        let subscript = rest[0].subscript.as_deref().map(|script| match script {
+            [only] => only.inside("( [ \\{").unwrap_or(script),
+            _ => script,
+        });
+        let (test, length) = match subscript.filter(|script| script.iter().any(Item::is_relation)) {
+            Some(test) => (test, 1),
+            None => (brackets.unwrap_or_default(), 1 + usize::from(brackets.is_some())),
+        };
+        match self.attempt(|reader| reader.proposition(&Chain::of(test))) {
+            Ok(test) if rest[length - 1].superscript.is_none() => {
+                *rest = &rest[length..];
+                Ok(Piece::new(Level::Atom, format!("ind({test})")))
+            }
+            _ => self.take("indicator", rest, length, Sign::Fraction, false),
+        }
+    }
+
+    /// A binder takes the rest of its product, and the later summands that mention its variable.
+    fn binder(&mut self, rest: &mut &[Item]) -> Result<Piece, Unread> {
+        let (items, head) = (*rest, &rest[0]);
+        let subscript =
+            head.subscript.iter().flatten().take_while(|item| !item.is_relation() || item.is_among("< \\le"));
+        let mut variables: Vec<String> = subscript.filter_map(symbol_name).collect();
+        if head.token().ends_with("int") {
+            variables = vec!["d".to_string()];
+        }
+        let mentions = |summand: &[Item]| {
+            let is_own = summand.iter().any(|item| item.is_among(BINDERS));
+            !is_own
+                && summand
+                    .iter()
+                    .any(|item| item.any(&|item| symbol_name(item).is_some_and(|name| variables.contains(&name))))
+        };
+        let (mut length, mut end) = (1 + reach(&items[1..]), 1 + reach(&items[1..]));
+        while end < items.len() {
+            let summand = &items[end..end + reach(&items[end..])];
+            end += summand.len();
+            length = if mentions(summand) { end } else { length };
+        }
+        if head.is_among("\\sum \\prod")
+            && self.indices.len() < 4
+            && let Ok(piece) = self.attempt(|reader| reader.finite_binder(&items[..length]))
+        {
+            *rest = &items[length..];
+            return Ok(piece);
+        }
+        let kind = match head.token() {
+            "\\sum" => "sum",
+            "\\prod" => "product",
+            "\\int" | "\\iint" | "\\oint" => "integral",
+            "\\lim" | "\\limsup" | "\\liminf" => "limit",
+            _ => "extremum",
+        };
+        let sign =
+            if kind == "integral" || head.token() == "\\arg" { Sign::Unknown } else { sign_of(&items[1..length]) };
+        self.take(kind, rest, length, sign, false)
+    }
+}

@@ -1,0 +1,233 @@
+//! Follows a document's environments and `% leq:` lines, and hands its steps on in the order in which to check them.
+
+use super::directive::{self, Directive};
+use super::document::{self, Document, Environment, Event, Loader};
+use super::emit::{Block, Emitter};
+use super::layout::Item;
+use super::reading::Quantities;
+use super::scope::{Entry, Scope, Statement, Uses};
+use super::steps::{Content, Step, StepReader};
+use super::tokens::{Place, Token};
+use super::{Display, Translation};
+use crate::syntax::{Diagnostic, Source};
+use std::rc::Rc;
+use std::sync::Arc;
+
+const MOST_DIRECTIVES: usize = 2_000;
+
+pub fn translate(main: &Arc<Source>, load: Loader) -> Translation {
+    let mut document = Document::read(main, load);
+    let events = std::mem::take(&mut document.events);
+    let said = events
+        .iter()
+        .filter_map(|event| if let Event::Directive { text, .. } = event { Some(text.as_str()) } else { None });
+    let quantities = Quantities::new(said.collect::<Vec<_>>().join("\n"));
+    // The index of a sum must not take the name of a later quantity, so a first pass only collects those.
+    let quantities = Translator::run(&document, &events, quantities).quantities;
+    let Translator { quantities, globals, units, mut displays, errors, .. } =
+        Translator::run(&document, &events, quantities);
+    let mut emitter = Emitter::new(&document.files, &quantities, &mut displays);
+    globals.iter().for_each(|(text, place)| emitter.line(text, *place));
+    units.iter().for_each(|unit| emitter.unit(unit));
+    let (text, origins) = emitter.finish();
+    document.errors.extend(errors);
+    Translation { text, origins, files: document.files, displays, errors: document.errors }
+}
+
+/// An environment that is open.
+struct Frame {
+    environment: Environment,
+    outer: Scope,
+    labels: Vec<String>,
+    /// The theorem's own displays, which are checked after its proof's.
+    statement: Vec<Block>,
+}
+
+struct Theorem {
+    labels: Vec<String>,
+    entries: Vec<Rc<Entry>>,
+    is_skipped: bool,
+    statement: Vec<Block>,
+}
+
+struct Translator<'a> {
+    document: &'a Document,
+    quantities: Quantities,
+    scope: Scope,
+    frames: Vec<Frame>,
+    theorems: Vec<Theorem>,
+    /// `skip next` or `assume next`, waiting for its display.
+    pending: Option<(Directive, Place)>,
+    last_side: Vec<Item>,
+    entries: usize,
+    globals: Vec<(String, Place)>,
+    /// Runs of displays in which the earlier ones may help to prove the later.
+    units: Vec<Vec<Block>>,
+    displays: Vec<Display>,
+    errors: Vec<Diagnostic>,
+}
+
+impl<'a> Translator<'a> {
+    fn run(document: &'a Document, events: &[Event], quantities: Quantities) -> Translator<'a> {
+        let mut translator = Translator {
+            document,
+            quantities,
+            scope: Scope::default(),
+            frames: Vec::new(),
+            theorems: Vec::new(),
+            pending: None,
+            last_side: Vec::new(),
+            entries: 0,
+            globals: Vec::new(),
+            units: vec![Vec::new()],
+            displays: Vec::new(),
+            errors: Vec::new(),
+        };
+        for event in events {
+            match event {
+                Event::Begin(environment) => translator.begin(environment),
+                Event::End => translator.end(),
+                Event::Label(label) => {
+                    translator.frames.last_mut().into_iter().for_each(|frame| frame.labels.push(label.clone()))
+                }
+                Event::Directive { text, place, left } => translator.directive(text, *place, left.clone()),
+                Event::Display(display) => translator.display(display),
+            }
+        }
+        while !translator.frames.is_empty() {
+            translator.end();
+        }
+        let unproved = translator.theorems.iter_mut().map(|theorem| std::mem::take(&mut theorem.statement));
+        translator.units.extend(unproved);
+        translator
+    }
+
+    fn begin(&mut self, environment: &Environment) {
+        let mut frame = Frame {
+            environment: environment.clone(),
+            outer: self.scope.clone(),
+            labels: Vec::new(),
+            statement: Vec::new(),
+        };
+        if let Environment::Proof(label) = environment {
+            let is_named = |theorem: &&mut Theorem| label.as_ref().is_none_or(|label| theorem.labels.contains(label));
+            if let Some(theorem) = self.theorems.iter_mut().rfind(is_named) {
+                let known = self.scope.entries.clone();
+                let inherited = theorem.entries.iter().filter(|entry| known.iter().all(|known| known.id != entry.id));
+                self.scope.entries.extend(inherited.cloned());
+                self.scope.is_skipped |= theorem.is_skipped;
+                frame.statement = std::mem::take(&mut theorem.statement);
+            }
+        }
+        if self.frames.is_empty() && *environment != Environment::Aside {
+            self.units.push(Vec::new());
+        }
+        self.frames.push(frame);
+        self.last_side.clear();
+    }
+
+    fn end(&mut self) {
+        let Some(Frame { environment, outer, labels, statement }) = self.frames.pop() else { return };
+        let inner = std::mem::replace(&mut self.scope, outer);
+        if environment == Environment::Theorem {
+            let entries = inner.entries[self.scope.entries.len()..].to_vec();
+            self.theorems.push(Theorem {
+                labels,
+                entries,
+                is_skipped: inner.is_skipped && !self.scope.is_skipped,
+                statement,
+            });
+        } else if let Some(unit) = self.units.last_mut() {
+            unit.extend(statement);
+        }
+        if self.frames.is_empty() && environment != Environment::Aside {
+            self.units.push(Vec::new());
+        }
+        self.pending = None;
+        self.last_side.clear();
+    }
+
+    fn directive(&mut self, text: &str, place: Place, left: Option<Vec<Token>>) {
+        match directive::read(text, left) {
+            Err(error) => {
+                self.errors.push(Diagnostic { help: error.help, ..self.document.error(place, error.message) })
+            }
+            Ok(Directive::Statements(statements)) => statements.into_iter().for_each(|statement| {
+                let uses = match &statement {
+                    Statement::Variable(.., text)
+                    | Statement::Let(.., text)
+                    | Statement::Assumption(text)
+                    | Statement::Alias(_, text) => self.scope.uses_of(text),
+                    Statement::Global(..) => Uses::default(),
+                };
+                self.state(statement, uses, place);
+            }),
+            Ok(Directive::Global(statements)) => {
+                if self.globals.iter().all(|(known, _)| known != text) {
+                    self.globals.push((text.to_string(), place));
+                }
+                statements.into_iter().for_each(|statement| self.state(statement, Uses::default(), place));
+            }
+            Ok(Directive::Skip) => self.scope.is_skipped = true,
+            Ok(Directive::Check) => self.scope.is_skipped = false,
+            Ok(Directive::Begin) => self.begin(&Environment::Aside),
+            Ok(Directive::End) if self.frames.last().is_some_and(|frame| frame.environment == Environment::Aside) => {
+                self.end()
+            }
+            Ok(Directive::End) => self.errors.push(self.document.error(place, "this `end` has no `% leq: begin`")),
+            Ok(next @ (Directive::SkipNext | Directive::AssumeNext)) => self.pending = Some((next, place)),
+        }
+    }
+
+    fn state(&mut self, statement: Statement, uses: Uses, place: Place) {
+        self.entries += 1;
+        if self.scope.entries.len() < MOST_DIRECTIVES {
+            self.scope.entries.push(Rc::new(Entry { id: self.entries, statement, uses, place }));
+        } else if self.errors.is_empty() {
+            self.errors
+                .push(self.document.error(place, format!("more than {MOST_DIRECTIVES} declarations are in force")));
+        }
+    }
+
+    fn display(&mut self, display: &document::Display) {
+        let pending = self.pending.take();
+        if matches!(pending, Some((Directive::SkipNext, _))) || self.scope.is_skipped && pending.is_none() {
+            return self.last_side.clear();
+        }
+        let mut reader = StepReader { scope: &self.scope, quantities: &mut self.quantities };
+        let content =
+            display.tokens.clone().and_then(|tokens| reader.read(tokens, display.is_gathered, &self.last_side));
+        let unread =
+            |reason| Content { steps: vec![Step { place: display.place, reading: Err(reason) }], ..Content::default() };
+        let Content { steps, definitions, last_side } = content.unwrap_or_else(unread);
+        self.last_side = last_side;
+        match pending {
+            Some((_, place)) => self.assume(steps, place),
+            None if steps.is_empty() => {}
+            None => self.claim(display, steps),
+        }
+        definitions.into_iter().for_each(|(statement, uses)| self.state(statement, uses, display.place));
+    }
+
+    fn assume(&mut self, steps: Vec<Step>, place: Place) {
+        for step in steps {
+            match step.reading {
+                Ok(reading) => self.state(Statement::Assumption(reading.text()), reading.uses, step.place),
+                Err(reason) => {
+                    self.errors.push(self.document.error(place, format!("the display to assume is not read: {reason}")))
+                }
+            }
+        }
+    }
+
+    fn claim(&mut self, display: &document::Display, steps: Vec<Step>) {
+        let line = self.document.files[display.place.file].line(display.place.offset);
+        let name = display.label.clone().unwrap_or_else(|| format!("display_{line}"));
+        let block = Block { display: self.displays.len(), scope: self.scope.clone(), steps };
+        self.displays.push(Display { name, place: display.place, steps: Vec::new() });
+        match (self.frames.last_mut(), self.units.last_mut()) {
+            (Some(frame), _) if frame.environment == Environment::Theorem => frame.statement.push(block),
+            (_, unit) => unit.into_iter().for_each(|unit| unit.push(block.clone())),
+        }
+    }
+}
