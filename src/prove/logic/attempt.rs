@@ -88,6 +88,9 @@ impl Context {
                 found
             })
         };
+        if let Some(theorem) = share(6, &|| crate::prove::order::prove(self, goal)) {
+            return Ok(theorem);
+        }
         let found = if is_arithmetic {
             share(7, &|| self.arithmetic(goal, Strength::Full))
         } else {
