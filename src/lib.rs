@@ -1,7 +1,9 @@
 //! A checker for the derivations in learning-theory papers.
 
+mod elaborate;
 mod kernel;
 mod number;
 mod sample;
 mod print;
 mod prove;
+mod syntax;

@@ -1,14 +1,16 @@
 //! Limits on input, all far above real use. Past one, leq refuses at once and names it.
 
-use super::tokens::{Token, tokens};
+use super::tokens::tokens;
 use super::{Diagnostic, Span};
 
 /// Bytes in one file.
 pub const FILE_SIZE: usize = 16 << 20;
 /// Brackets, powers, prefixes, implications and blocks inside one another.
 pub const NESTING: usize = 200;
-/// Digits in a number, and the size of its decimal exponent.
-pub const NUMBER_DIGITS: usize = 5000;
+/// Operations in one formula, once its `let`s and `def`s are written out.
+pub const EXPANSION: u32 = 250_000;
+/// Files that import one another in a line.
+pub const IMPORT_DEPTH: usize = 200;
 /// Words and symbols from one keyword to the next: in effect, in one formula.
 pub const FORMULA_TOKENS: usize = 100_000;
 
@@ -70,7 +72,7 @@ pub fn check_nesting(text: &str, span: Span) -> Result<(), Diagnostic> {
         after_operand = token.ends_operand();
         length += 1;
         if level.depth() + blocks > NESTING {
-            return Err(too_deep(&token));
+            return Err(too_deep(token.span));
         }
         if length > FORMULA_TOKENS {
             let message = format!("this formula is past the limit of {FORMULA_TOKENS} symbols");
@@ -80,7 +82,7 @@ pub fn check_nesting(text: &str, span: Span) -> Result<(), Diagnostic> {
     Ok(())
 }
 
-fn too_deep(token: &Token) -> Diagnostic {
-    Diagnostic::new(token.span, format!("nesting is past the limit of {NESTING} levels"))
+pub fn too_deep(span: Span) -> Diagnostic {
+    Diagnostic::new(span, format!("nesting is past the limit of {NESTING} levels"))
         .with_help("name an inner part with `let` or `def`")
 }

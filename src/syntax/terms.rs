@@ -4,9 +4,8 @@ use std::sync::LazyLock;
 
 use pest::pratt_parser::{Assoc, Op, PrattParser};
 
-use super::limits::NUMBER_DIGITS;
 use super::reader::{Node, Rule};
-use super::tree::{Clause, Decimal, Expr, ExprKind, Infix, Operator, Prefix, Relation};
+use super::tree::{Clause, Expr, ExprKind, Infix, Operator, Prefix, Relation};
 use super::{Diagnostic, Span};
 
 type Parsed = Result<Expr, Diagnostic>;
@@ -44,7 +43,7 @@ pub fn term(node: Node) -> Parsed {
     PRECEDENCE
         .map_primary(|pair| atom(placed(pair)))
         .map_prefix(|pair, operand| Ok(prefix(&placed(pair), operand?)))
-        .map_postfix(|operand, pair| superscript(operand?, &placed(pair)))
+        .map_postfix(|operand, pair| Ok(superscript(operand?, &placed(pair))))
         .map_infix(|left, pair, right| infix(left?, &placed(pair), right?))
         .parse(node.pair.into_inner())
 }
@@ -83,16 +82,16 @@ fn prefix(symbol: &Node, operand: Expr) -> Expr {
     Expr { span: symbol.span().to(operand.span), kind: ExprKind::Prefix(operator, Box::new(operand)) }
 }
 
-fn superscript(base: Expr, raised: &Node) -> Parsed {
+fn superscript(base: Expr, raised: &Node) -> Expr {
     let digit = |mark| "⁰¹²³⁴⁵⁶⁷⁸⁹".chars().zip('0'..='9').find(|(raised, _)| *raised == mark);
     let digits: String = raised.text().chars().filter_map(digit).map(|(_, plain)| plain).collect();
     let span = raised.span();
-    let mut exponent = number(&digits, span)?;
+    let mut exponent = number(&digits, span);
     if raised.text().starts_with('⁻') {
         exponent = Expr { kind: ExprKind::Prefix(Prefix::Negate, Box::new(exponent)), span };
     }
     let span = base.span.to(span);
-    Ok(Expr { kind: ExprKind::Infix(Infix::Power, Box::new(base), Box::new(exponent)), span })
+    Expr { kind: ExprKind::Infix(Infix::Power, Box::new(base), Box::new(exponent)), span }
 }
 
 fn infix(left: Expr, symbol: &Node, right: Expr) -> Parsed {
@@ -165,7 +164,7 @@ fn terms_in(node: Node) -> Result<Vec<Expr>, Diagnostic> {
 fn primary(node: Node) -> Parsed {
     let span = node.span();
     let kind = match node.rule() {
-        Rule::number => return number(node.text(), span),
+        Rule::number => return Ok(number(node.text(), span)),
         Rule::named => return named(node),
         Rule::conditional => return conditional(node),
         Rule::bracketed => ExprKind::Bracketed(Box::new(term(node.parts().expect(Rule::term))?)),
@@ -197,16 +196,7 @@ fn named(node: Node) -> Parsed {
     Ok(Expr { kind: ExprKind::Binder(word, clauses, Box::new(body)), span })
 }
 
-fn number(text: &str, span: Span) -> Parsed {
-    let (mantissa, exponent) = text.split_once(['e', 'E']).unwrap_or((text, "0"));
-    let (whole, fraction) = mantissa.split_once('.').unwrap_or((mantissa, ""));
-    let magnitude = exponent.trim_start_matches(|sign: char| !sign.is_ascii_digit());
-    let size = magnitude.parse::<usize>().unwrap_or(usize::MAX);
-    if size > NUMBER_DIGITS || whole.len() + fraction.len() > NUMBER_DIGITS {
-        let message = format!("this number is past the limit of {NUMBER_DIGITS} digits");
-        return Err(Diagnostic::new(span, message).with_help("write it as a power, such as `10^(10^6)`"));
-    }
-    let sign = if exponent == magnitude || exponent.starts_with('+') { 1 } else { -1 };
-    let exponent = sign * size as i32 - fraction.len() as i32;
-    Ok(Expr { kind: ExprKind::Number(Decimal { digits: [whole, fraction].concat(), exponent }), span })
+fn number(text: &str, span: Span) -> Expr {
+    // Only the sign of an exponent can be typographic.
+    Expr { kind: ExprKind::Number(text.replace(|mark: char| !mark.is_ascii(), "-")), span }
 }

@@ -174,7 +174,8 @@ pub struct Expr {
 
 #[derive(Clone, Debug)]
 pub enum ExprKind {
-    Number(Decimal),
+    /// A decimal literal, in ASCII.
+    Number(String),
     Name(String),
     Bracketed(Box<Expr>),
     Call(Box<Expr>, Vec<Expr>),
@@ -187,13 +188,6 @@ pub enum ExprKind {
     If(Box<[Expr; 3]>),
     Listed(Vec<Expr>),
     Binder(Name, Vec<Clause>, Box<Expr>),
-}
-
-/// `digits * 10^exponent`.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Decimal {
-    pub digits: String,
-    pub exponent: i32,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -1,0 +1,183 @@
+//! Names and calls, with the types and section variables that a call leaves out.
+
+use super::fitting::guarded;
+use super::model::{Declared, Def, Parameter, Symbol, Variable};
+use super::predefined;
+use super::scope::{Elaborated, Local, Scope, already_reported};
+use super::terms::{describe, mismatch};
+use super::types::{Substitution, Type, Value};
+use crate::kernel::{Sort, SortVar, Term};
+use crate::syntax::tree::{Expr, ExprKind, Infix, Prefix};
+use crate::syntax::{Diagnostic, Span};
+
+impl Scope<'_> {
+    pub(super) fn called(&mut self, function: &Expr, arguments: &[Expr], span: Span) -> Elaborated<Value> {
+        if let Some(name) = function.as_name() {
+            return self.named(name, arguments, function.span, span);
+        }
+        let value = self.value(function)?;
+        self.applied(value, arguments, span)
+    }
+
+    /// A name at `place`, with the arguments of its call if it has any.
+    pub(super) fn named(&mut self, name: &str, arguments: &[Expr], place: Span, span: Span) -> Elaborated<Value> {
+        let value = match (self.setting.locals.get(name).cloned(), self.globals.declared(name)) {
+            (Some(local), _) => self.local(name, local, place)?,
+            (None, Some(Symbol::Def(def))) => return self.defined_call(&def, arguments, span),
+            (None, Some(Symbol::Broken)) => return Err(already_reported()),
+            (None, claim) => match predefined::function(name).filter(|_| !arguments.is_empty()) {
+                Some(op) => return self.predefined_call(name, op, arguments, span),
+                None => match self.predefined_value(name, place) {
+                    Some(value) => value?,
+                    None => return self.outside(name, claim, arguments, place, span),
+                },
+            },
+        };
+        self.applied(value, arguments, span)
+    }
+
+    fn outside(&mut self, name: &str, claim: Option<Symbol>, arguments: &[Expr], place: Span, span: Span) -> Elaborated<Value> {
+        match claim.or_else(|| self.globals.library(name)) {
+            Some(Symbol::Def(def)) => self.defined_call(&def, arguments, span),
+            None if self.setting.facts.get(name).is_none() => Err(self.unknown_name(name, place)),
+            _ => Err(Diagnostic::new(place, format!("`{name}` names a fact, not a value")).with_help(format!("cite it with `by {name}`"))),
+        }
+    }
+
+    fn local(&mut self, name: &str, local: Local, span: Span) -> Elaborated<Value> {
+        if !self.mentioned.contains(name) {
+            self.mentioned.insert(name.to_string());
+        }
+        match local {
+            Local::Value(value) => Ok(value),
+            Local::Type(var) => Ok(self.set_of(Type::Whole(Sort::Var(var)))),
+            Local::Broken => Err(already_reported()),
+            Local::Removed => Err(Diagnostic::new(span, format!("`with` has removed `{name}`")).with_help("write its new value")),
+        }
+    }
+
+    fn applied(&mut self, mut function: Value, arguments: &[Expr], span: Span) -> Elaborated<Value> {
+        let mut conditions = Vec::new();
+        for (at, argument) in arguments.iter().enumerate() {
+            let Some((domain, _)) = function.term.sort().as_fun() else {
+                return Err(not_a_function(function.term.sort(), at, argument.span, span));
+            };
+            let argument = self.of_sort(argument, domain)?;
+            let (result, needed) = self.call(&function, &argument);
+            self.ensure_small(&result.term, span)?;
+            function = result;
+            conditions.extend(needed);
+        }
+        Ok(Value { term: guarded(conditions, function.term), ty: function.ty })
+    }
+
+    fn defined_call(&mut self, def: &Def, arguments: &[Expr], span: Span) -> Elaborated<Value> {
+        self.weight = self.weight.saturating_add(def.weight);
+        let is_open = |parameter: &&Parameter| {
+            def.definition.origin() == self.globals.origin() && parameter.section.is_some_and(|at| self.setting.sections.contains(&at))
+        };
+        let (standing, own) = def.parameters.split_at(def.parameters.iter().take_while(is_open).count());
+        let (mut sorts, mut values) = (Vec::new(), Vec::new());
+        for parameter in standing {
+            self.mentioned.insert(parameter.name().to_string());
+            match &parameter.declared {
+                Declared::Type(var) => sorts.push((var.clone(), Sort::Var(var.clone()))),
+                Declared::Variable(variable) => values.push((self.standing_value(variable), span)),
+            }
+        }
+        let written_types = arguments.len() >= own.len()
+            && own.iter().zip(arguments).all(|(parameter, argument)| parameter.variable().is_some() || self.is_sort(argument));
+        for (at, argument) in arguments.iter().enumerate() {
+            match own.get(at).map(|parameter| &parameter.declared) {
+                Some(Declared::Type(var)) if written_types => sorts.push((var.clone(), self.whole_sort(argument)?)),
+                _ => values.push((self.value(argument)?, argument.span)),
+            }
+        }
+        let mut function = self.instance(def, sorts, &values, span)?;
+        let mut conditions = Vec::new();
+        for (at, (argument, place)) in values.iter().enumerate() {
+            match function.term.sort().as_fun() {
+                None => return Err(not_a_function(function.term.sort(), at - standing_count(standing).min(at), *place, span)),
+                Some((domain, _)) if domain != argument.term.sort() => return Err(mismatch(*place, domain, argument.term.sort())),
+                Some(_) => {}
+            }
+            let (result, needed) = self.call(&function, argument);
+            function = result;
+            conditions.extend(needed);
+        }
+        Ok(Value { term: guarded(conditions, function.term), ty: function.ty })
+    }
+
+    /// A definition at the sorts that its arguments call for.
+    fn instance(&mut self, def: &Def, mut sorts: Vec<(SortVar, Sort)>, values: &[(Value, Span)], span: Span) -> Elaborated<Value> {
+        let mut remaining = def.definition.sort();
+        for (value, _) in values {
+            let Some((domain, result)) = remaining.as_fun() else { break };
+            infer(domain, value.term.sort(), &mut sorts);
+            remaining = result;
+        }
+        let found = |var: &SortVar| {
+            sorts.iter().find(|(known, _)| known == var).map(|(_, sort)| sort.clone()).ok_or_else(|| {
+                let names: Vec<&str> = def.parameters.iter().map(|parameter| &**parameter.name()).collect();
+                Diagnostic::new(span, format!("these arguments do not say what the type `{}` is", var.name))
+                    .with_help(format!("in full, the call is `{}({})`", def.definition.name(), names.join(", ")))
+            })
+        };
+        let chosen = def.definition.sort_vars().iter().map(found).collect::<Elaborated<_>>()?;
+        let term = Term::constant(&def.definition, chosen).expect("one sort for each sort variable");
+        Ok(Value { term, ty: def.ty.substitute(&Substitution { sorts, terms: Vec::new() }, &mut self.fresh) })
+    }
+
+    /// A section variable as a hidden argument. `with` and `induction` may have given it a value.
+    fn standing_value(&self, variable: &Variable) -> Value {
+        let replaced = self.replaced.iter().rfind(|(var, _)| *var == variable.var);
+        replaced.map_or_else(|| Value { term: variable.var.term(), ty: variable.ty.clone() }, |(_, value)| value.clone())
+    }
+
+    /// Whether this is written as a sort.
+    pub(super) fn is_sort(&self, expr: &Expr) -> bool {
+        match &expr.unbracketed().kind {
+            ExprKind::Name(name) => {
+                matches!(name.as_str(), "real" | "prop" | "int" | "nat") || matches!(self.setting.locals.get(name), Some(Local::Type(_)))
+            }
+            ExprKind::Infix(Infix::Power, base, _) => self.is_sort(base),
+            kind => matches!(kind, ExprKind::Infix(Infix::Arrow, ..) | ExprKind::Prefix(Prefix::Set | Prefix::Dist, _)),
+        }
+    }
+
+    /// What a type may stand for: a whole sort, since a statement about a type ranges over all of it.
+    pub(super) fn whole_sort(&mut self, expr: &Expr) -> Elaborated<Sort> {
+        let ty = self.domain(expr)?;
+        if ty.is_partial() || ty != ty.loosened() {
+            return Err(Diagnostic::new(expr.span, "a type stands only for a whole sort, and this is part of one")
+                .with_help("use `real`, `prop`, a type, or functions and sets over them"));
+        }
+        Ok(ty.sort())
+    }
+}
+
+fn standing_count(standing: &[Parameter]) -> usize {
+    standing.iter().filter_map(Parameter::variable).count()
+}
+
+/// Reads sort variables off a matching sort. A clash shows later, as an argument of the wrong sort.
+pub fn infer(pattern: &Sort, found: &Sort, sorts: &mut Vec<(SortVar, Sort)>) {
+    match (pattern, found) {
+        (Sort::Var(var), _) if !sorts.iter().any(|(known, _)| known == var) => sorts.push((var.clone(), found.clone())),
+        (Sort::Fun(from, to), Sort::Fun(found_from, found_to)) => {
+            infer(from, found_from, sorts);
+            infer(to, found_to, sorts);
+        }
+        (Sort::Dist(outcome), Sort::Dist(found_outcome)) => infer(outcome, found_outcome, sorts),
+        _ => {}
+    }
+}
+
+fn not_a_function(sort: &Sort, taken: usize, argument: Span, call: Span) -> Diagnostic {
+    if taken > 0 {
+        let plural = if taken == 1 { "" } else { "s" };
+        return Diagnostic::new(argument, format!("this function takes only {taken} argument{plural}"));
+    }
+    let error = Diagnostic::new(call, format!("{} cannot be called like a function", describe(sort)));
+    if *sort == Sort::Real { error.with_help("for a product, write `*` before the bracket") } else { error }
+}

@@ -1,0 +1,130 @@
+//! What declared sorts add to a term: the conditions for a value to have a type, and the guards of a call.
+
+use super::scope::Scope;
+use super::types::{Substitution, Type, Value};
+use crate::kernel::{Node, Op, Sort, Term, Var, defined};
+
+/// `term`, undefined unless the conditions hold.
+pub fn guarded(conditions: Vec<Term>, term: Term) -> Term {
+    if conditions.is_empty() { term } else { Term::join(Op::And, conditions).binary(Op::Guard, &term) }
+}
+
+/// `term`, which need be defined only where the conditions hold.
+pub fn given(conditions: Vec<Term>, term: Term) -> Term {
+    if conditions.is_empty() { term } else { Term::join(Op::And, conditions).binary(Op::Given, &term) }
+}
+
+pub fn for_all(var: &Var, conditions: Vec<Term>, body: Term) -> Term {
+    let body = if conditions.is_empty() { body } else { Term::join(Op::And, conditions).implies(&body) };
+    Term::forall(var, &body).with_hint(&var.name)
+}
+
+/// Applies a written function. Guards move outside the call, and an argument that reduction may drop stays required.
+pub fn apply(function: &Term, argument: &Term) -> Term {
+    match function.node() {
+        Node::Op(op @ (Op::Guard | Op::Given), parts) => parts[0].binary(*op, &apply(&parts[1], argument)),
+        Node::Lambda(_) if !defined(argument).is(Op::True) => guarded(vec![argument.unary(Op::Defined)], function.apply(argument)),
+        _ => function.apply(argument),
+    }
+}
+
+impl Scope<'_> {
+    /// Calls a function on an argument of the right kernel sort. Gives the result, and what the argument must satisfy.
+    pub(super) fn call(&mut self, function: &Value, argument: &Value) -> (Value, Vec<Term>) {
+        let (parameter, domain, mut ty) = function.ty.as_function().expect("the caller checked the sort");
+        if let Some(parameter) = parameter {
+            ty = ty.substitute(&Substitution::of(&parameter, &argument.term), &mut self.fresh);
+        }
+        (Value { term: apply(&function.term, &argument.term), ty }, self.fits(argument, &domain))
+    }
+
+    /// What it means for a term to be in a type.
+    pub(super) fn membership(&mut self, term: &Term, ty: &Type) -> Vec<Term> {
+        self.fits(&Value { term: term.clone(), ty: ty.loosened() }, ty)
+    }
+
+    /// The conditions, beyond what its own type says, for a value to have the wanted type of the same kernel sort.
+    pub(super) fn fits(&mut self, value: &Value, wanted: &Type) -> Vec<Term> {
+        match wanted {
+            _ if value.ty.implies(wanted) => Vec::new(),
+            Type::Whole(_) => Vec::new(),
+            Type::Within(set, known) => [self.fits(value, &known.loosened()), vec![apply(set, &value.term)]].concat(),
+            Type::Sample { length, is_natural: false, .. } => {
+                [vec![Term::op(Op::Nat, []).apply(length)], self.covers(value, wanted)].concat()
+            }
+            Type::Fun(..) | Type::Sample { .. } => self.covers(value, wanted),
+            Type::Set(element) => {
+                let mut conditions = self.covers(value, wanted);
+                if let Some((var, inside)) = self.elements_fit(value, element) {
+                    conditions.push(for_all(&var, vec![apply(&value.term, &var.term())], inside));
+                }
+                conditions
+            }
+            Type::Dist(outcome) => {
+                let surely = |(var, inside)| value.term.binary(Op::Prob, &Term::lambda(&var, &inside)).equals(&Term::num(1));
+                self.elements_fit(value, outcome).map(surely).into_iter().collect()
+            }
+        }
+    }
+
+    /// A function must take every argument of the wanted domain to the wanted range.
+    fn covers(&mut self, function: &Value, wanted: &Type) -> Vec<Term> {
+        let (parameter, domain, mut range) = wanted.as_function().expect("a function type");
+        let var = self.fresh.var(if domain.sort() == Sort::Real { "i" } else { "x" }, domain.sort());
+        if let Some(parameter) = parameter {
+            range = range.substitute(&Substitution::of(&parameter, &var.term()), &mut self.fresh);
+        }
+        let (result, mut conditions) = self.call(function, &Value { term: var.term(), ty: domain.clone() });
+        conditions.extend(self.fits(&result, &range));
+        if conditions.is_empty() {
+            return conditions;
+        }
+        vec![for_all(&var, self.membership(&var.term(), &domain), Term::join(Op::And, conditions))]
+    }
+
+    /// What each member of a set, or outcome of a distribution, must satisfy, if anything.
+    fn elements_fit(&mut self, collection: &Value, wanted: &Type) -> Option<(Var, Term)> {
+        let var = self.fresh.var("x", wanted.sort());
+        let conditions = self.fits(&Value { term: var.term(), ty: collection.ty.element()? }, wanted);
+        (!conditions.is_empty()).then(|| (var, Term::join(Op::And, conditions)))
+    }
+
+    /// A type as the set of its members.
+    pub(super) fn set_of(&mut self, ty: Type) -> Value {
+        let var = self.fresh.var("x", ty.sort());
+        let conditions = self.membership(&var.term(), &ty);
+        Value { term: Term::lambda(&var, &Term::join(Op::And, conditions)), ty: Type::Set(Box::new(ty)) }
+    }
+
+    /// A set as the type of its members.
+    pub(super) fn members_of(&mut self, set: &Value) -> Type {
+        let element = set.ty.element().expect("the caller checked the sort");
+        if self.set_of(element.clone()).term == set.term {
+            return element;
+        }
+        // A predicate with a domain of its own is undefined outside it.
+        let var = self.fresh.var("x", element.sort());
+        let (member, conditions) = self.call(set, &Value { term: var.term(), ty: element.clone() });
+        let term = if conditions.is_empty() { set.term.clone() } else { Term::lambda(&var, &guarded(conditions, member.term)) };
+        Type::Within(term, Box::new(element))
+    }
+
+    /// Equality at one kernel sort. Functions with a restricted domain are compared on it; sets of them not at all.
+    pub(super) fn equal(&mut self, left: &Value, right: &Value) -> Option<Term> {
+        if !left.ty.is_partial() && !right.ty.is_partial() {
+            return Some(left.term.equals(&right.term));
+        }
+        let ((_, domain, _), (_, other_domain, _)) = (left.ty.as_function()?, right.ty.as_function()?);
+        let var = self.fresh.var("i", domain.sort());
+        let argument = Value { term: var.term(), ty: domain.clone() };
+        let (inside, other_inside) = (self.membership(&var.term(), &domain), self.membership(&var.term(), &other_domain));
+        let (left_value, right_value) = (self.call(left, &argument).0, self.call(right, &argument).0);
+        let mut parts = vec![for_all(&var, inside.clone(), self.equal(&left_value, &right_value)?)];
+        if inside != other_inside {
+            let same = Term::join(Op::And, inside).equals(&Term::join(Op::And, other_inside));
+            parts.insert(0, for_all(&var, Vec::new(), same));
+        }
+        let undefinable = [left, right].into_iter().filter(|side| !defined(&side.term).is(Op::True));
+        Some(guarded(undefinable.map(|side| side.term.unary(Op::Defined)).collect(), Term::join(Op::And, parts)))
+    }
+}

@@ -1,0 +1,237 @@
+//! Proof steps and hints. An error in one step is recorded, and the next is still read.
+
+use super::binders::Binding;
+use super::model::{Block, Declaration, Fact, Hint, Link, Reason, Step, StepKind, Symbol, Target, Variable};
+use super::scope::{Elaborated, Local, Scope, duplicate};
+use super::terms::mismatch;
+use super::types::{Type, Value};
+use super::{calls, fitting};
+use crate::kernel::{Op, Sort, Term, Var};
+use crate::syntax::tree::{self, Clause, Expr, Name, Relation};
+use crate::syntax::{Diagnostic, nearest};
+
+impl Scope<'_> {
+    pub(super) fn reason(&mut self, reason: &tree::Reason) -> Reason {
+        Reason { hints: self.hints(&reason.hints), proof: reason.proof.as_ref().map(|block| self.block(block)) }
+    }
+
+    fn block(&mut self, block: &tree::Block) -> Block {
+        for pair in block.steps.windows(2) {
+            if matches!(pair[0].kind, tree::StepKind::Cases(..) | tree::StepKind::Induction { .. }) {
+                let error = Diagnostic::new(pair[1].keyword, "nothing can follow `cases` or `induction` in its block");
+                self.errors.push(error.with_help("to go on afterwards, put it in the proof of a `have`"));
+            }
+        }
+        self.nested(|scope| {
+            let mut steps = Vec::new();
+            for step in &block.steps {
+                let kind = scope.step(&step.kind);
+                match (scope.recover(kind), &step.kind) {
+                    (Some(kind), _) => steps.push(Step { kind, keyword: step.keyword }),
+                    // The steps that follow would use the variables that could not be declared.
+                    (None, tree::StepKind::Fix(_) | tree::StepKind::Obtain(..)) => break,
+                    (None, _) => {}
+                }
+            }
+            Block { steps, close: block.close }
+        })
+    }
+
+    fn step(&mut self, step: &tree::StepKind) -> Elaborated<StepKind> {
+        Ok(match step {
+            tree::StepKind::Have(fact, reason) => {
+                let (fact, reason) = (self.fact(fact), self.reason(reason));
+                self.name_fact(&fact);
+                StepKind::Have(fact, reason)
+            }
+            tree::StepKind::Let(definition) => self.abbreviation(definition)?,
+            tree::StepKind::Calc(first, links) => self.calc(first, links)?,
+            tree::StepKind::Cases(hints, cases) => {
+                let hints = self.hints(hints);
+                let case = |(fact, block): &(tree::Fact, tree::Block)| {
+                    self.nested(|scope| (scope.named_facts(std::slice::from_ref(fact)).remove(0), scope.block(block)))
+                };
+                StepKind::Cases(hints, cases.iter().map(case).collect())
+            }
+            tree::StepKind::Fix(clauses) => {
+                let (variables, facts) = self.introduced(clauses)?;
+                StepKind::Introduce(variables, facts)
+            }
+            tree::StepKind::Assume(facts) => StepKind::Introduce(Vec::new(), self.named_facts(facts)),
+            tree::StepKind::Obtain(clauses, facts, reason) => {
+                let reason = self.reason(reason);
+                let (variables, conditions) = self.introduced(clauses)?;
+                StepKind::Obtain(variables, [conditions, self.named_facts(facts)].concat(), reason)
+            }
+            tree::StepKind::Induction { variable, from, base, step } => self.induction(variable, from.as_ref(), base, step)?,
+        })
+    }
+
+    fn named_facts(&mut self, facts: &[tree::Fact]) -> Vec<Fact> {
+        let named = |fact| {
+            let fact = self.fact(fact);
+            self.name_fact(&fact);
+            fact
+        };
+        facts.iter().map(named).collect()
+    }
+
+    fn introduced(&mut self, clauses: &[Clause]) -> Elaborated<(Vec<Variable>, Vec<Fact>)> {
+        self.weight = 0;
+        let (mut variables, mut facts) = (Vec::new(), Vec::new());
+        for one in self.bind(clauses, Binding::Free)? {
+            facts.extend(one.membership.into_iter().map(|term| Fact { name: None, term, is_membership: true, span: one.span }));
+            facts.extend(one.filters.into_iter().map(|(term, span)| Fact { name: None, term, is_membership: false, span }));
+            variables.push(one.variable);
+        }
+        Ok((variables, facts))
+    }
+
+    fn abbreviation(&mut self, definition: &tree::Definition) -> Elaborated<StepKind> {
+        self.ensure_new(&definition.name)?;
+        let value = self.nested(|scope| scope.abstraction(&definition.parameters, &definition.body));
+        self.setting.locals.push(&definition.name.text, value.clone().map_or(Local::Broken, Local::Value));
+        let term = value?.term;
+        Ok(StepKind::Let(self.new_var(&definition.name.text, term.sort().clone()), term))
+    }
+
+    /// `let f(x : nat) = body` is `let f = fun[x in nat : body]`.
+    fn abstraction(&mut self, groups: &[tree::Group], body: &Expr) -> Elaborated<Value> {
+        let mut parameters = Vec::new();
+        for group in groups {
+            let ty = self.domain(&group.sort)?;
+            for name in &group.names {
+                self.ensure_new(name)?;
+                let var = self.fresh.var(&name.text, ty.sort());
+                parameters.push(self.name_variable(var, ty.clone()));
+            }
+        }
+        let mut value = self.formula(body, None)?;
+        for Variable { var, ty } in parameters.into_iter().rev() {
+            let body = fitting::given(self.membership(&var.term(), &ty), value.term);
+            value = Value { term: Term::lambda(&var, &body), ty: Type::function(&var, ty, value.ty) };
+        }
+        Ok(value)
+    }
+
+    fn calc(&mut self, first: &Expr, written: &[tree::Link]) -> Elaborated<StepKind> {
+        let start = self.formula(first, None)?;
+        let (mut left, mut left_span, mut links) = (start.clone(), first.span, Vec::new());
+        for link in written {
+            self.weight = 0;
+            let (term, right) = self.related((&left, left_span), link.relation, &link.right)?;
+            let (span, reason) = (link.symbol.to(link.right.span), self.reason(&link.reason));
+            links.push(Link { relation: link.relation, left: left.term, right: right.term.clone(), term, span, reason });
+            (left, left_span) = (right, link.right.span);
+        }
+        let overall = written.iter().try_fold(Relation::Equal, |sofar, link| compose(sofar, link.relation));
+        let ends = overall.filter(|_| links.len() > 1).and_then(|relation| self.relation(&start, relation, &left));
+        Ok(StepKind::Calc(links, ends))
+    }
+
+    fn induction(&mut self, name: &Name, from: Option<&Expr>, base: &tree::Block, step: &tree::Block) -> Elaborated<StepKind> {
+        let value = self.named(&name.text, &[], name.span, name.span)?;
+        let Some(variable) = value.term.as_var().filter(|_| value.ty.implies(&Type::numbers(Op::Int))).cloned() else {
+            let message = format!("induction needs a variable of sort `nat` or `int`, and `{}` is not one", name.text);
+            return Err(Diagnostic::new(name.span, message));
+        };
+        let start = match from {
+            Some(from) => self.formula(from, Some(&Sort::Real))?,
+            None => Value { term: Term::num(0), ty: Type::numbers(Op::Nat) },
+        };
+        if let Some(from) = from.filter(|_| start.term.has_var(&variable)) {
+            return Err(Diagnostic::new(from.span, format!("the start cannot depend on `{}`", name.text)));
+        }
+        let base = self.nested(|scope| {
+            scope.setting.locals.push(&name.text, Local::Value(start.clone()));
+            scope.replaced.push((variable.clone(), start.clone()));
+            let block = scope.block(base);
+            scope.replaced.pop();
+            block
+        });
+        let step = self.nested(|scope| {
+            scope.setting.facts.push("ih", ());
+            scope.block(step)
+        });
+        Ok(StepKind::Induction { variable, from: start.term, base, step })
+    }
+
+    fn hints(&mut self, hints: &[tree::Hint]) -> Vec<Hint> {
+        let resolved = |hint: &tree::Hint| {
+            let target = self.target(hint);
+            Some(Hint { name: hint.name.text.clone(), target: self.recover(target)??, span: hint.span })
+        };
+        hints.iter().filter_map(resolved).collect()
+    }
+
+    /// What a hint names. A `let` is always written out, and a broken declaration is reported already, so they are nothing.
+    fn target(&mut self, hint: &tree::Hint) -> Elaborated<Option<Target>> {
+        let name = hint.name.text.as_str();
+        let symbol = || self.globals.declared(name).or_else(|| self.globals.library(name));
+        let target = match self.setting.facts.get(name).map_or_else(symbol, |_| None) {
+            Some(Symbol::Claim(lemma)) => return Ok(Some(Target::Lemma(lemma.clone(), self.instances(&lemma, hint)?))),
+            Some(Symbol::Def(def)) => Target::Def(def),
+            Some(Symbol::Broken) => return Ok(None),
+            None if self.setting.facts.get(name).is_some() => Target::Fact,
+            None => match self.setting.locals.get(name) {
+                Some(Local::Value(value)) if value.term.as_var().is_none_or(|var| *var.name != *name) => return Ok(None),
+                Some(Local::Broken) => return Ok(None),
+                _ => return Err(self.unknown_fact(&hint.name)),
+            },
+        };
+        if !hint.instances.is_empty() {
+            return Err(Diagnostic::new(hint.span, format!("`{name}` is not a lemma, so it takes no values")).with_help(format!("write `by {name}`")));
+        }
+        Ok(Some(target))
+    }
+
+    fn instances(&mut self, lemma: &Declaration, hint: &tree::Hint) -> Elaborated<Vec<(Var, Term)>> {
+        let (mut values, mut sorts): (Vec<(Var, Term)>, _) = (Vec::new(), Vec::new());
+        for (name, expr) in &hint.instances {
+            if let Some(ty) = lemma.types().iter().find(|ty| *ty.name == name.text) {
+                sorts.push((ty.clone(), self.domain(expr)?.sort()));
+                continue;
+            }
+            let var = variable_of(lemma, name)?.var.clone();
+            if values.iter().any(|(known, _)| *known == var) {
+                return Err(Diagnostic { message: format!("`{}` is given twice", name.text), help: None, ..duplicate(name) });
+            }
+            let value = self.formula(expr, None)?.term;
+            calls::infer(&var.sort, value.sort(), &mut sorts);
+            if var.sort.instantiate(&sorts) != *value.sort() {
+                return Err(mismatch(expr.span, &var.sort.instantiate(&sorts), value.sort()));
+            }
+            values.push((var, value));
+        }
+        Ok(values)
+    }
+
+    pub(super) fn unknown_fact(&self, name: &Name) -> Diagnostic {
+        let error = Diagnostic::new(name.span, format!("no earlier hypothesis, step or lemma is named `{}`", name.text));
+        let near = || nearest(&name.text, self.setting.facts.names().chain(self.globals.names()));
+        match self.globals.hidden(&name.text).or_else(|| Some(format!("did you mean `{}`?", near()?))) {
+            Some(help) => error.with_help(help),
+            None => error,
+        }
+    }
+}
+
+pub fn variable_of<'d>(lemma: &'d Declaration, name: &Name) -> Elaborated<&'d Variable> {
+    lemma.variables().iter().rfind(|variable| *variable.var.name == name.text).ok_or_else(|| {
+        let names: Vec<&str> = lemma.variables().iter().map(|variable| &*variable.var.name).collect();
+        let help = if names.is_empty() { "it has none".to_string() } else { format!("its variables are {}", names.join(", ")) };
+        Diagnostic::new(name.span, format!("`{}` has no variable `{}`", lemma.name, name.text)).with_help(help)
+    })
+}
+
+/// The relation between the ends of two links, if they say one.
+fn compose(first: Relation, second: Relation) -> Option<Relation> {
+    use Relation::*;
+    match (first, second) {
+        (Equal, other) | (other, Equal) => Some(other),
+        (AtMost, AtMost) | (AtLeast, AtLeast) => Some(first),
+        (Less | AtMost, Less | AtMost) => Some(Less),
+        (Greater | AtLeast, Greater | AtLeast) => Some(Greater),
+        _ => None,
+    }
+}
