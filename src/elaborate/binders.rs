@@ -10,8 +10,9 @@ use crate::kernel::{Op, Sort, Term, Var};
 use crate::syntax::tree::{Clause, Expr, ExprKind, Infix, Name, Relation};
 use crate::syntax::{Diagnostic, Span, limits, nearest};
 
-const WORDS: [&str; 15] =
-    ["sum", "prod", "sup", "inf", "integral", "forall", "exists", "fun", "set", "choose", "E", "Pr", "O", "Otilde", "Õ"];
+const WORDS: [&str; 15] = [
+    "sum", "prod", "sup", "inf", "integral", "forall", "exists", "fun", "set", "choose", "E", "Pr", "O", "Otilde", "Õ",
+];
 
 /// Which variables the clauses bind.
 #[derive(Clone, Copy, PartialEq)]
@@ -110,7 +111,8 @@ impl Scope<'_> {
             let expr = match clause {
                 Clause::Plain(expr) => expr,
                 Clause::Draw(name, _) => {
-                    return Err(Diagnostic::new(name.span, "only `E` and `Pr` draw with `~`").with_help(format!("write `{} in ...`", name.text)));
+                    return Err(Diagnostic::new(name.span, "only `E` and `Pr` draw with `~`")
+                        .with_help(format!("write `{} in ...`", name.text)));
                 }
             };
             match (self.fresh_name(expr), as_membership(expr)) {
@@ -134,7 +136,8 @@ impl Scope<'_> {
             }
         }
         if let Some((name, span)) = waiting.first() {
-            return Err(Diagnostic::new(*span, format!("`{name}` has no range")).with_help(format!("write `{name} in real`, or another set")));
+            return Err(Diagnostic::new(*span, format!("`{name}` has no range"))
+                .with_help(format!("write `{name} in real`, or another set")));
         }
         let first = bound.first_mut().ok_or_else(|| binds_nothing(&clauses[0]))?;
         first.membership.splice(0..0, early_filters.into_iter().map(|(filter, _)| filter));
@@ -156,7 +159,8 @@ impl Scope<'_> {
     }
 
     fn bind_one(&mut self, name: &str, ty: Type, span: Span, binding: Binding) -> Bound {
-        let var = if binding == Binding::Free { self.new_var(name, ty.sort()) } else { self.fresh.var(name, ty.sort()) };
+        let var =
+            if binding == Binding::Free { self.new_var(name, ty.sort()) } else { self.fresh.var(name, ty.sort()) };
         let membership = self.membership(&var.term(), &ty);
         Bound { variable: self.name_variable(var, ty), membership, filters: Vec::new(), span }
     }
@@ -172,7 +176,8 @@ impl Scope<'_> {
         let var = self.fresh.var("y", ty.sort());
         let is_uniform = !bound.iter().any(|one| ty.vars().contains(one.var()));
         let equation = self.equal(&Value { term: var.term(), ty: ty.clone() }, &value).filter(|_| is_uniform);
-        let equation = equation.ok_or_else(|| Diagnostic::new(body.span, "the members of a set must be comparable, with one domain"))?;
+        let equation = equation
+            .ok_or_else(|| Diagnostic::new(body.span, "the members of a set must be comparable, with one domain"))?;
         Ok(Value { term: Term::lambda(&var, &existential(bound, equation)), ty: Type::Set(Box::new(ty)) })
     }
 
@@ -180,14 +185,18 @@ impl Scope<'_> {
     fn order(&mut self, bound: &[Bound], body: &Expr, with_logarithms: bool) -> Elaborated<Term> {
         let claim = self.prop(body)?;
         let Some([size, rate]) = claim.arguments(Op::Le) else {
-            return Err(Diagnostic::new(body.span, "an order statement is one `<=`").with_help("write `O[m in nat, m >= 1 : size <= rate]`"));
+            return Err(Diagnostic::new(body.span, "an order statement is one `<=`")
+                .with_help("write `O[m in nat, m >= 1 : size <= rate]`"));
         };
         let (constant, power) = (self.fresh.var("C", Sort::Real), self.fresh.var("k", Sort::Real));
         let mut factors = vec![constant.term(), rate.clone()];
         if with_logarithms {
             let numbers = bound.iter().filter(|one| one.var().sort == Sort::Real);
             let logarithms = numbers.map(|one| one.var().term().unary(Op::Log).unary(Op::Abs));
-            factors.push(Term::join(Op::Add, std::iter::once(Term::num(1)).chain(logarithms).collect()).binary(Op::Pow, &power.term()));
+            factors.push(
+                Term::join(Op::Add, std::iter::once(Term::num(1)).chain(logarithms).collect())
+                    .binary(Op::Pow, &power.term()),
+            );
         }
         let mut claim = universal(bound, size.unary(Op::Abs).at_most(&Term::op(Op::Mul, factors)));
         if with_logarithms {
@@ -205,8 +214,10 @@ impl Scope<'_> {
                 return Err(limits::too_deep(name.span));
             }
             if let Some((_, earlier)) = draws.iter().find(|(_, earlier)| distribution.term.has_var(earlier.var())) {
-                let message = format!("draws in one bracket are independent, but this one depends on `{}`", earlier.var().name);
-                return Err(Diagnostic::new(name.span, message).with_help("put it in an `E` or `Pr` of its own, inside this one"));
+                let message =
+                    format!("draws in one bracket are independent, but this one depends on `{}`", earlier.var().name);
+                return Err(Diagnostic::new(name.span, message)
+                    .with_help("put it in an `E` or `Pr` of its own, inside this one"));
             }
             let outcome = distribution.ty.element().expect("a distribution");
             draws.push((distribution.term, self.bind_one(&name.text, outcome, name.span, Binding::Bound)));
@@ -252,9 +263,13 @@ fn existential(bound: &[Bound], body: Term) -> Term {
 
 fn function(one: &Bound, result: Value) -> Value {
     let declared = one.variable.ty.clone();
-    let is_filtered = !one.filters.is_empty() || one.membership.len() > usize::from(matches!(declared, Type::Within(..)));
+    let is_filtered =
+        !one.filters.is_empty() || one.membership.len() > usize::from(matches!(declared, Type::Within(..)));
     let domain = if is_filtered { Type::Within(one.set(None), Box::new(declared)) } else { declared };
-    Value { term: Term::lambda(one.var(), &given(one.conditions(), result.term)), ty: Type::function(one.var(), domain, result.ty) }
+    Value {
+        term: Term::lambda(one.var(), &given(one.conditions(), result.term)),
+        ty: Type::function(one.var(), domain, result.ty),
+    }
 }
 
 fn only<'b>(bound: &'b [Bound], word: &str) -> Elaborated<&'b Bound> {
@@ -280,7 +295,8 @@ fn binds_nothing(first: &Clause) -> Diagnostic {
     let (Clause::Plain(expr) | Clause::Draw(_, expr)) = first;
     match as_membership(expr).map_or(expr, |(element, _)| element).as_name() {
         Some(name) => already_declared(name, expr.span),
-        None => Diagnostic::new(expr.span, "no variable is bound here").with_help("start with a fresh name and its range, as in `i in 1..m`"),
+        None => Diagnostic::new(expr.span, "no variable is bound here")
+            .with_help("start with a fresh name and its range, as in `i in 1..m`"),
     }
 }
 
@@ -295,6 +311,7 @@ fn unknown_binder(word: &Name) -> Diagnostic {
         "Pi" => Some("prod"),
         text => nearest(text, WORDS),
     };
-    let help = meant.map_or_else(|| format!("the binders are {}", WORDS.join(", ")), |meant| format!("did you mean `{meant}`?"));
+    let help = meant
+        .map_or_else(|| format!("the binders are {}", WORDS.join(", ")), |meant| format!("did you mean `{meant}`?"));
     Diagnostic::new(word.span, format!("`{}` is not a binder", word.text)).with_help(help)
 }

@@ -36,11 +36,19 @@ impl Scope<'_> {
         self.applied(value, arguments, span)
     }
 
-    fn outside(&mut self, name: &str, claim: Option<Symbol>, arguments: &[Expr], place: Span, span: Span) -> Elaborated<Value> {
+    fn outside(
+        &mut self,
+        name: &str,
+        claim: Option<Symbol>,
+        arguments: &[Expr],
+        place: Span,
+        span: Span,
+    ) -> Elaborated<Value> {
         match claim.or_else(|| self.globals.library(name)) {
             Some(Symbol::Def(def)) => self.defined_call(&def, arguments, span),
             None if self.setting.facts.get(name).is_none() => Err(self.unknown_name(name, place)),
-            _ => Err(Diagnostic::new(place, format!("`{name}` names a fact, not a value")).with_help(format!("cite it with `by {name}`"))),
+            _ => Err(Diagnostic::new(place, format!("`{name}` names a fact, not a value"))
+                .with_help(format!("cite it with `by {name}`"))),
         }
     }
 
@@ -52,7 +60,9 @@ impl Scope<'_> {
             Local::Value(value) => Ok(value),
             Local::Type(var) => Ok(self.set_of(Type::Whole(Sort::Var(var)))),
             Local::Broken => Err(already_reported()),
-            Local::Removed => Err(Diagnostic::new(span, format!("`with` has removed `{name}`")).with_help("write its new value")),
+            Local::Removed => {
+                Err(Diagnostic::new(span, format!("`with` has removed `{name}`")).with_help("write its new value"))
+            }
         }
     }
 
@@ -74,7 +84,8 @@ impl Scope<'_> {
     fn defined_call(&mut self, def: &Def, arguments: &[Expr], span: Span) -> Elaborated<Value> {
         self.weight = self.weight.saturating_add(def.weight);
         let is_open = |parameter: &&Parameter| {
-            def.definition.origin() == self.globals.origin() && parameter.section.is_some_and(|at| self.setting.sections.contains(&at))
+            def.definition.origin() == self.globals.origin()
+                && parameter.section.is_some_and(|at| self.setting.sections.contains(&at))
         };
         let (standing, own) = def.parameters.split_at(def.parameters.iter().take_while(is_open).count());
         let (mut sorts, mut values) = (Vec::new(), Vec::new());
@@ -86,7 +97,10 @@ impl Scope<'_> {
             }
         }
         let written_types = arguments.len() >= own.len()
-            && own.iter().zip(arguments).all(|(parameter, argument)| parameter.variable().is_some() || self.is_sort(argument));
+            && own
+                .iter()
+                .zip(arguments)
+                .all(|(parameter, argument)| parameter.variable().is_some() || self.is_sort(argument));
         for (at, argument) in arguments.iter().enumerate() {
             match own.get(at).map(|parameter| &parameter.declared) {
                 Some(Declared::Type(var)) if written_types => sorts.push((var.clone(), self.whole_sort(argument)?)),
@@ -97,8 +111,17 @@ impl Scope<'_> {
         let mut conditions = Vec::new();
         for (at, (argument, place)) in values.iter().enumerate() {
             match function.term.sort().as_fun() {
-                None => return Err(not_a_function(function.term.sort(), at - standing_count(standing).min(at), *place, span)),
-                Some((domain, _)) if domain != argument.term.sort() => return Err(mismatch(*place, domain, argument.term.sort())),
+                None => {
+                    return Err(not_a_function(
+                        function.term.sort(),
+                        at - standing_count(standing).min(at),
+                        *place,
+                        span,
+                    ));
+                }
+                Some((domain, _)) if domain != argument.term.sort() => {
+                    return Err(mismatch(*place, domain, argument.term.sort()));
+                }
                 Some(_) => {}
             }
             let (result, needed) = self.call(&function, argument);
@@ -109,7 +132,13 @@ impl Scope<'_> {
     }
 
     /// A definition at the sorts that its arguments call for.
-    fn instance(&mut self, def: &Def, mut sorts: Vec<(SortVar, Sort)>, values: &[(Value, Span)], span: Span) -> Elaborated<Value> {
+    fn instance(
+        &mut self,
+        def: &Def,
+        mut sorts: Vec<(SortVar, Sort)>,
+        values: &[(Value, Span)],
+        span: Span,
+    ) -> Elaborated<Value> {
         let mut remaining = def.definition.sort();
         for (value, _) in values {
             let Some((domain, result)) = remaining.as_fun() else { break };
@@ -131,14 +160,16 @@ impl Scope<'_> {
     /// A section variable as a hidden argument. `with` and `induction` may have given it a value.
     fn standing_value(&self, variable: &Variable) -> Value {
         let replaced = self.replaced.iter().rfind(|(var, _)| *var == variable.var);
-        replaced.map_or_else(|| Value { term: variable.var.term(), ty: variable.ty.clone() }, |(_, value)| value.clone())
+        replaced
+            .map_or_else(|| Value { term: variable.var.term(), ty: variable.ty.clone() }, |(_, value)| value.clone())
     }
 
     /// Whether this is written as a sort.
     pub(super) fn is_sort(&self, expr: &Expr) -> bool {
         match &expr.unbracketed().kind {
             ExprKind::Name(name) => {
-                matches!(name.as_str(), "real" | "prop" | "int" | "nat") || matches!(self.setting.locals.get(name), Some(Local::Type(_)))
+                matches!(name.as_str(), "real" | "prop" | "int" | "nat")
+                    || matches!(self.setting.locals.get(name), Some(Local::Type(_)))
             }
             ExprKind::Infix(Infix::Power, base, _) => self.is_sort(base),
             kind => matches!(kind, ExprKind::Infix(Infix::Arrow, ..) | ExprKind::Prefix(Prefix::Set | Prefix::Dist, _)),

@@ -13,7 +13,12 @@ use crate::syntax::{Diagnostic, Source, Span, nearest};
 pub const TAGS: [&str; 5] = ["rewrite", "bound", "mono", "rule", "linear"];
 
 /// The setting inside a section that starts at `start`.
-pub fn open_section(globals: &dyn Globals, outer: Setting, premises: &[Premise], start: usize) -> Result<Setting, Vec<Diagnostic>> {
+pub fn open_section(
+    globals: &dyn Globals,
+    outer: Setting,
+    premises: &[Premise],
+    start: usize,
+) -> Result<Setting, Vec<Diagnostic>> {
     let mut scope = Scope::new(globals, outer);
     scope.premises(premises);
     if !scope.errors.is_empty() {
@@ -39,16 +44,33 @@ pub fn declared_names(item: &Item) -> Vec<&Name> {
 }
 
 /// What `name`, one of the item's declared names, stands for.
-pub fn declare(globals: &dyn Globals, setting: Setting, source: &Arc<Source>, item: &Item, name: &Name) -> Result<Symbol, Vec<Diagnostic>> {
+pub fn declare(
+    globals: &dyn Globals,
+    setting: Setting,
+    source: &Arc<Source>,
+    item: &Item,
+    name: &Name,
+) -> Result<Symbol, Vec<Diagnostic>> {
     let mut scope = Scope::new(globals, setting);
     let def = |(definition, parameters, ty, weight)| {
         let (prose, source) = (item.prose.clone(), source.clone());
-        Symbol::Def(Arc::new(Def { definition, parameters, ty, weight, prose, source, name_span: name.span, span: item.span }))
+        Symbol::Def(Arc::new(Def {
+            definition,
+            parameters,
+            ty,
+            weight,
+            prose,
+            source,
+            name_span: name.span,
+            span: item.span,
+        }))
     };
     let symbol = match &item.kind {
         ItemKind::Constants(groups) => scope.constant(groups, name).map(def),
         ItemKind::Definition(definition) => scope.definition(definition).map(def),
-        ItemKind::Claim(claim) => scope.claim(claim, item, source).map(|declaration| Symbol::Claim(Arc::new(declaration))),
+        ItemKind::Claim(claim) => {
+            scope.claim(claim, item, source).map(|declaration| Symbol::Claim(Arc::new(declaration)))
+        }
         _ => Ok(Symbol::Broken),
     };
     match scope.recover(symbol) {
@@ -76,8 +98,11 @@ impl Scope<'_> {
         let body = self.formula(&definition.body, None)?;
         let parameters = self.used_parameters(standing, &body.term, &body.ty);
         let variables: Vec<_> = parameters.iter().filter_map(Parameter::variable).collect();
-        let conditions = variables.iter().flat_map(|variable| self.membership(&variable.var.term(), &variable.ty)).collect();
-        let ty = variables.iter().rfold(body.ty, |result, variable| Type::function(&variable.var, variable.ty.clone(), result));
+        let conditions =
+            variables.iter().flat_map(|variable| self.membership(&variable.var.term(), &variable.ty)).collect();
+        let ty = variables
+            .iter()
+            .rfold(body.ty, |result, variable| Type::function(&variable.var, variable.ty.clone(), result));
         let weight = self.weight.saturating_add(body.term.size());
         let vars = variables.iter().map(|variable| variable.var.clone()).collect();
         let defined = Definition::new(&definition.name.text, self.globals.origin(), vars, given(conditions, body.term));
@@ -88,7 +113,8 @@ impl Scope<'_> {
     fn used_parameters(&self, standing: usize, body: &Term, result: &Type) -> Vec<Parameter> {
         let (mut vars, mut types): (Vec<Var>, _) = ([body.vars(), result.vars()].concat(), body.sort_vars());
         let own = &self.setting.parameters[standing..];
-        let is_named = |name: &str| self.mentioned.contains(name) && !own.iter().any(|parameter| **parameter.name() == *name);
+        let is_named =
+            |name: &str| self.mentioned.contains(name) && !own.iter().any(|parameter| **parameter.name() == *name);
         let mut used = Vec::new();
         for (at, parameter) in self.setting.parameters.iter().enumerate().rev() {
             let is_needed = match &parameter.declared {
@@ -143,7 +169,8 @@ impl Scope<'_> {
 }
 
 fn unknown_tag(tag: &Name) -> Diagnostic {
-    let help = nearest(&tag.text, TAGS).map_or_else(|| format!("the tags are {}", TAGS.join(", ")), |meant| format!("did you mean `{meant}`?"));
+    let help = nearest(&tag.text, TAGS)
+        .map_or_else(|| format!("the tags are {}", TAGS.join(", ")), |meant| format!("did you mean `{meant}`?"));
     Diagnostic::new(tag.span, format!("`{}` is not a tag", tag.text)).with_help(help)
 }
 

@@ -23,7 +23,9 @@ pub fn for_all(var: &Var, conditions: Vec<Term>, body: Term) -> Term {
 pub fn apply(function: &Term, argument: &Term) -> Term {
     match function.node() {
         Node::Op(op @ (Op::Guard | Op::Given), parts) => parts[0].binary(*op, &apply(&parts[1], argument)),
-        Node::Lambda(_) if !defined(argument).is(Op::True) => guarded(vec![argument.unary(Op::Defined)], function.apply(argument)),
+        Node::Lambda(_) if !defined(argument).is(Op::True) => {
+            guarded(vec![argument.unary(Op::Defined)], function.apply(argument))
+        }
         _ => function.apply(argument),
     }
 }
@@ -61,7 +63,8 @@ impl Scope<'_> {
                 conditions
             }
             Type::Dist(outcome) => {
-                let surely = |(var, inside)| value.term.binary(Op::Prob, &Term::lambda(&var, &inside)).equals(&Term::num(1));
+                let surely =
+                    |(var, inside)| value.term.binary(Op::Prob, &Term::lambda(&var, &inside)).equals(&Term::num(1));
                 self.elements_fit(value, outcome).map(surely).into_iter().collect()
             }
         }
@@ -105,7 +108,11 @@ impl Scope<'_> {
         // A predicate with a domain of its own is undefined outside it.
         let var = self.fresh.var("x", element.sort());
         let (member, conditions) = self.call(set, &Value { term: var.term(), ty: element.clone() });
-        let term = if conditions.is_empty() { set.term.clone() } else { Term::lambda(&var, &guarded(conditions, member.term)) };
+        let term = if conditions.is_empty() {
+            set.term.clone()
+        } else {
+            Term::lambda(&var, &guarded(conditions, member.term))
+        };
         Type::Within(term, Box::new(element))
     }
 
@@ -117,7 +124,8 @@ impl Scope<'_> {
         let ((_, domain, _), (_, other_domain, _)) = (left.ty.as_function()?, right.ty.as_function()?);
         let var = self.fresh.var("i", domain.sort());
         let argument = Value { term: var.term(), ty: domain.clone() };
-        let (inside, other_inside) = (self.membership(&var.term(), &domain), self.membership(&var.term(), &other_domain));
+        let (inside, other_inside) =
+            (self.membership(&var.term(), &domain), self.membership(&var.term(), &other_domain));
         let (left_value, right_value) = (self.call(left, &argument).0, self.call(right, &argument).0);
         let mut parts = vec![for_all(&var, inside.clone(), self.equal(&left_value, &right_value)?)];
         if inside != other_inside {

@@ -72,7 +72,9 @@ impl Loader {
         let identity = identity(path);
         match self.loaded.get(&identity) {
             Some(Some(module)) => return Ok(module.clone()),
-            Some(None) => return Err(format!("import cycle: {} imports {}", self.importers.join(" imports "), path.display())),
+            Some(None) => {
+                return Err(format!("import cycle: {} imports {}", self.importers.join(" imports "), path.display()));
+            }
             None if self.importers.len() >= limits::IMPORT_DEPTH => {
                 return Err(format!("imports are past the limit of {} levels", limits::IMPORT_DEPTH));
             }
@@ -118,7 +120,8 @@ impl Loader {
 pub fn read_text(path: &Path) -> Result<String, String> {
     let name = path.display();
     let mut bytes = Vec::new();
-    let read = std::fs::File::open(path).and_then(|file| file.take(limits::FILE_SIZE as u64 + 1).read_to_end(&mut bytes));
+    let read =
+        std::fs::File::open(path).and_then(|file| file.take(limits::FILE_SIZE as u64 + 1).read_to_end(&mut bytes));
     read.map_err(|error| unreadable(path, &error))?;
     if bytes.len() > limits::FILE_SIZE {
         return Err(format!("{name} is past the limit of {} MiB for one file", limits::FILE_SIZE >> 20));
@@ -160,7 +163,9 @@ fn files_in(path: &Path) -> Result<Vec<PathBuf>, String> {
             match entry.file_type().map_err(failed)?.is_dir() {
                 _ if entry.file_name().as_encoded_bytes().starts_with(b".") => {}
                 true => folders.push(entry.path()),
-                false if entry.path().extension().is_some_and(|extension| extension == "leq") => files.push(entry.path()),
+                false if entry.path().extension().is_some_and(|extension| extension == "leq") => {
+                    files.push(entry.path())
+                }
                 false => {}
             }
         }

@@ -233,7 +233,12 @@ pub enum StepKind {
     /// `fix` with its memberships and filters, or `assume`, which has no variables.
     Introduce(Vec<Variable>, Vec<Fact>),
     Obtain(Vec<Variable>, Vec<Fact>, Reason),
-    Induction { variable: Var, from: Term, base: Block, step: Block },
+    Induction {
+        variable: Var,
+        from: Term,
+        base: Block,
+        step: Block,
+    },
 }
 
 /// One relation of a `calc`.

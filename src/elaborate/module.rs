@@ -124,7 +124,16 @@ impl<'a> Builder<'a> {
         names.library_files = library_file.unwrap_or(PRELUDE);
         let (symbols, imports, library_imports) = Default::default();
         let origin = names.origin.clone();
-        let module = Module { source, origin, library_file, symbols, imports, library_imports, notation: BTreeMap::new(), names };
+        let module = Module {
+            source,
+            origin,
+            library_file,
+            symbols,
+            imports,
+            library_imports,
+            notation: BTreeMap::new(),
+            names,
+        };
         let mut builder = Builder { module, sections: Vec::new(), errors, import };
         items.iter().for_each(|item| builder.item(item));
         builder.finish()
@@ -132,7 +141,8 @@ impl<'a> Builder<'a> {
 
     fn finish(mut self) -> (Module, Vec<Diagnostic>) {
         if self.errors.is_empty() {
-            let unclosed = |(span, _): &(Span, _)| Diagnostic::new(*span, "this section is not closed").with_help("add `end`");
+            let unclosed =
+                |(span, _): &(Span, _)| Diagnostic::new(*span, "this section is not closed").with_help("add `end`");
             self.errors.extend(self.sections.iter().map(unclosed));
         }
         self.module.names.current = None;
@@ -149,39 +159,47 @@ impl<'a> Builder<'a> {
 
     fn item(&mut self, item: &Item) {
         let keyword = Span::new(item.span.start, item.span.start + "section".len());
-        let result = match &item.kind {
-            ItemKind::ImportFile(path) => self.import_file(path),
-            ItemKind::ImportLibrary(name) => self.import_library(name),
-            ItemKind::Notation { name, latex } => Ok(drop(self.module.notation.insert(name.text.clone(), latex.clone()))),
-            ItemKind::Section(_) if self.sections.len() >= limits::NESTING => {
-                self.sections.push((keyword, None));
-                let is_first = self.sections.len() == limits::NESTING + 1;
-                if is_first { Err(limits::too_deep(keyword)) } else { Ok(()) }
-            }
-            ItemKind::Section(premises) => {
-                let opened = self.setting().map(|outer| open_section(&self.module.names, outer, premises, keyword.start));
-                let setting = opened.and_then(|opened| opened.map_err(|errors| self.errors.extend(errors)).ok());
-                Ok(self.sections.push((keyword, setting)))
-            }
-            ItemKind::BrokenSection => Ok(self.sections.push((keyword, None))),
-            // After a syntax error, it is not known which `end` closes what.
-            ItemKind::EndSection if self.sections.pop().is_some() || !self.errors.is_empty() => Ok(()),
-            ItemKind::EndSection => Err(Diagnostic::new(item.span, "this `end` closes no section").with_help("a proof ends with `qed` alone")),
-            _ => declared_names(item).into_iter().try_for_each(|name| self.declaration(item, name)),
-        };
+        let result =
+            match &item.kind {
+                ItemKind::ImportFile(path) => self.import_file(path),
+                ItemKind::ImportLibrary(name) => self.import_library(name),
+                ItemKind::Notation { name, latex } => {
+                    Ok(drop(self.module.notation.insert(name.text.clone(), latex.clone())))
+                }
+                ItemKind::Section(_) if self.sections.len() >= limits::NESTING => {
+                    self.sections.push((keyword, None));
+                    let is_first = self.sections.len() == limits::NESTING + 1;
+                    if is_first { Err(limits::too_deep(keyword)) } else { Ok(()) }
+                }
+                ItemKind::Section(premises) => {
+                    let opened =
+                        self.setting().map(|outer| open_section(&self.module.names, outer, premises, keyword.start));
+                    let setting = opened.and_then(|opened| opened.map_err(|errors| self.errors.extend(errors)).ok());
+                    Ok(self.sections.push((keyword, setting)))
+                }
+                ItemKind::BrokenSection => Ok(self.sections.push((keyword, None))),
+                // After a syntax error, it is not known which `end` closes what.
+                ItemKind::EndSection if self.sections.pop().is_some() || !self.errors.is_empty() => Ok(()),
+                ItemKind::EndSection => Err(Diagnostic::new(item.span, "this `end` closes no section")
+                    .with_help("a proof ends with `qed` alone")),
+                _ => declared_names(item).into_iter().try_for_each(|name| self.declaration(item, name)),
+            };
         self.errors.extend(result.err());
     }
 
     fn declaration(&mut self, item: &Item, name: &tree::Name) -> Elaborated<()> {
         if let Some(first) = self.module.names.symbols.get(&name.text) {
             return Err(match first.place() {
-                Some((source, span)) if Arc::ptr_eq(source, &self.module.source) => duplicate(name).with_related(span, "first declared here"),
+                Some((source, span)) if Arc::ptr_eq(source, &self.module.source) => {
+                    duplicate(name).with_related(span, "first declared here")
+                }
                 Some((source, _)) => duplicate(name).with_help(format!("{} declares it too", source.name())),
                 None => duplicate(name),
             });
         }
         self.module.names.current = Some(name.text.clone());
-        let declared = self.setting().map(|setting| declare(&self.module.names, setting, &self.module.source, item, name));
+        let declared =
+            self.setting().map(|setting| declare(&self.module.names, setting, &self.module.source, item, name));
         let symbol = declared.and_then(|declared| declared.map_err(|errors| self.errors.extend(errors)).ok());
         self.module.symbols.extend(symbol.clone());
         self.module.names.symbols.insert(name.text.clone(), symbol.unwrap_or(Symbol::Broken));

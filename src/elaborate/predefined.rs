@@ -72,7 +72,9 @@ impl Scope<'_> {
                 "`infinity` is not a number".into(),
                 "it only ends a range, as in `1..infinity`; for `t < infinity`, write `defined(t)`".into(),
             ),
-            "type" | "set" => refuse(format!("`{name}` cannot stand here"), "write `for Z : type`, or `for A : set Z`".into()),
+            "type" | "set" => {
+                refuse(format!("`{name}` cannot stand here"), "write `for Z : type`, or `for A : set Z`".into())
+            }
             _ => {
                 function(name)?;
                 let help = format!("write `{name}(x)`, or `fun[x in real : {name}(x)]` for the function itself");
@@ -84,7 +86,10 @@ impl Scope<'_> {
     pub(super) fn predefined_call(&mut self, name: &str, op: Op, arguments: &[Expr], span: Span) -> Elaborated<Value> {
         let (counts, wanted) = match op {
             Op::Min | Op::Max if arguments.len() > limits::NESTING => {
-                return Err(Diagnostic::new(span, format!("`{name}` is past the limit of {} arguments", limits::NESTING)));
+                return Err(Diagnostic::new(
+                    span,
+                    format!("`{name}` is past the limit of {} arguments", limits::NESTING),
+                ));
             }
             Op::Min | Op::Max => (2..=usize::MAX, "two or more arguments"),
             Op::Binom => (2..=2, "two arguments"),
@@ -120,8 +125,11 @@ impl Scope<'_> {
 /// The kernel would count two samples that differ only outside their domain as two.
 pub fn ensure_countable(members: &Type, span: Span) -> Elaborated<()> {
     if members.is_partial() {
-        return Err(Diagnostic::new(span, "samples, and functions with a restricted domain, cannot be counted or summed over")
-            .with_help("for random signs, write `uniform({-1, 1})^m`; otherwise use functions on a whole type"));
+        return Err(Diagnostic::new(
+            span,
+            "samples, and functions with a restricted domain, cannot be counted or summed over",
+        )
+        .with_help("for random signs, write `uniform({-1, 1})^m`; otherwise use functions on a whole type"));
     }
     Ok(())
 }

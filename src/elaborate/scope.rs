@@ -121,7 +121,15 @@ pub fn duplicate(name: &tree::Name) -> Diagnostic {
 impl<'a> Scope<'a> {
     pub fn new(globals: &'a dyn Globals, setting: Setting) -> Scope<'a> {
         let fresh = setting.fresh.clone();
-        Scope { globals, setting, fresh, errors: Vec::new(), mentioned: Default::default(), weight: 0, replaced: Vec::new() }
+        Scope {
+            globals,
+            setting,
+            fresh,
+            errors: Vec::new(),
+            mentioned: Default::default(),
+            weight: 0,
+            replaced: Vec::new(),
+        }
     }
 
     pub(super) fn into_setting(self) -> Setting {
@@ -191,7 +199,12 @@ impl<'a> Scope<'a> {
 
     pub(super) fn membership_fact(&mut self, variable: &Variable, span: Span) -> Option<Fact> {
         let conditions = self.membership(&variable.var.term(), &variable.ty);
-        (!conditions.is_empty()).then(|| Fact { name: None, term: Term::join(Op::And, conditions), is_membership: true, span })
+        (!conditions.is_empty()).then(|| Fact {
+            name: None,
+            term: Term::join(Op::And, conditions),
+            is_membership: true,
+            span,
+        })
     }
 
     /// Declares `x, y : sort`. Only names from `first_own` on count as duplicates.
@@ -237,7 +250,12 @@ impl<'a> Scope<'a> {
         }
         let term = self.formula(&fact.claim, Some(&Sort::Prop));
         let term = self.recover(term).map_or(Term::truth(false), |value| value.term);
-        Fact { name: fact.name.as_ref().map(|name| name.text.clone()), term, is_membership: false, span: fact.claim.span }
+        Fact {
+            name: fact.name.as_ref().map(|name| name.text.clone()),
+            term,
+            is_membership: false,
+            span: fact.claim.span,
+        }
     }
 
     pub(super) fn name_fact(&mut self, fact: &Fact) {

@@ -19,20 +19,31 @@ impl Scope<'_> {
             _ => return Err(self.unknown_fact(name)),
         };
         let mut with = self.specialise(parent, &claim.premises, &origin.changes)?;
-        with.show = claim.show.as_ref().map(|show| self.formula(show, Some(&Sort::Prop))).transpose()?.map(|show| show.term);
+        with.show =
+            claim.show.as_ref().map(|show| self.formula(show, Some(&Sort::Prop))).transpose()?.map(|show| show.term);
         Ok(with)
     }
 
     /// Leaves the variables and hypothesis names of the result in scope.
-    pub(super) fn specialise(&mut self, parent: Arc<Declaration>, premises: &[Premise], changes: &[tree::Change]) -> Elaborated<Specialisation> {
+    pub(super) fn specialise(
+        &mut self,
+        parent: Arc<Declaration>,
+        premises: &[Premise],
+        changes: &[tree::Change],
+    ) -> Elaborated<Specialisation> {
         for (at, change) in changes.iter().enumerate() {
-            if changes[..at].iter().any(|earlier| earlier.name.text == change.name.text && earlier.is_limit == change.is_limit) {
+            if changes[..at]
+                .iter()
+                .any(|earlier| earlier.name.text == change.name.text && earlier.is_limit == change.is_limit)
+            {
                 return Err(Diagnostic::new(change.name.span, format!("`{}` is changed twice", change.name.text)));
             }
         }
-        let is_type = |change: &&tree::Change| !change.is_limit && parent.types().iter().any(|ty| *ty.name == change.name.text);
+        let is_type =
+            |change: &&tree::Change| !change.is_limit && parent.types().iter().any(|ty| *ty.name == change.name.text);
         let (type_changes, changes): (Vec<_>, Vec<_>) = changes.iter().partition(is_type);
-        let is_type_group = |premise: &Premise| matches!(premise, Premise::Variables(group) if group.sort.as_name() == Some("type"));
+        let is_type_group =
+            |premise: &Premise| matches!(premise, Premise::Variables(group) if group.sort.as_name() == Some("type"));
         let (new_types, premises): (Vec<Premise>, Vec<Premise>) = premises.iter().cloned().partition(is_type_group);
         self.premises(&new_types);
         let sorts = self.inherit_types(&parent, &type_changes)?;
@@ -41,9 +52,13 @@ impl Scope<'_> {
 
         let is_new = |var: &&Var| !renaming.iter().any(|(_, inherited)| inherited == *var);
         let new_variables = self.setting.variables().map(|variable| &variable.var).filter(is_new).cloned().collect();
-        let mut changes: Vec<(Change, Value)> = changes.into_iter().map(|change| self.change(&parent, change, &renaming)).collect::<Elaborated<_>>()?;
+        let mut changes: Vec<(Change, Value)> =
+            changes.into_iter().map(|change| self.change(&parent, change, &renaming)).collect::<Elaborated<_>>()?;
         let values = changes.iter().filter(|(change, _)| !change.is_limit);
-        let by = Substitution { sorts: Vec::new(), terms: values.map(|(change, _)| (change.var.term(), change.value.clone())).collect() };
+        let by = Substitution {
+            sorts: Vec::new(),
+            terms: values.map(|(change, _)| (change.var.term(), change.value.clone())).collect(),
+        };
         self.guard_domains(&mut changes, &by);
         let variables = self.remaining_variables(&changes, &by);
         let fact_names = [parent.fact_names(), self.setting.facts.names().map(String::from).collect()].concat();
@@ -95,7 +110,9 @@ impl Scope<'_> {
             let inherited = standing.unwrap_or_else(|| {
                 let renamed = self.new_var(&var.name, ty.sort());
                 let variable = self.name_variable(renamed, ty);
-                self.setting.parameters.push(Parameter { declared: Declared::Variable(variable.clone()), section: None });
+                self.setting
+                    .parameters
+                    .push(Parameter { declared: Declared::Variable(variable.clone()), section: None });
                 variable
             });
             by.terms.push((var.term().instantiate_sorts(sorts), inherited.var.term()));
@@ -104,7 +121,12 @@ impl Scope<'_> {
         renaming
     }
 
-    fn change(&mut self, parent: &Declaration, change: &tree::Change, renaming: &[(Var, Var)]) -> Elaborated<(Change, Value)> {
+    fn change(
+        &mut self,
+        parent: &Declaration,
+        change: &tree::Change,
+        renaming: &[(Var, Var)],
+    ) -> Elaborated<(Change, Value)> {
         let name = &change.name;
         let own = self.setting.variables().filter(|known| change.is_limit && *known.var.name == name.text).last();
         let variable = match own {
@@ -116,7 +138,10 @@ impl Scope<'_> {
             }
         };
         if change.is_limit && (variable.var.sort != Sort::Real || variable.ty.implies(&Type::numbers(Op::Int))) {
-            return Err(Diagnostic::new(name.span, format!("a limit needs a real variable, and `{}` is not one", name.text)));
+            return Err(Diagnostic::new(
+                name.span,
+                format!("a limit needs a real variable, and `{}` is not one", name.text),
+            ));
         }
         let value = self.formula(&change.value, Some(&variable.var.sort))?;
         let span = name.span.to(change.value.span);
@@ -126,7 +151,8 @@ impl Scope<'_> {
     /// A function must be defined wherever the variable that it replaces was. Its range is among the parent's hypotheses.
     fn guard_domains(&mut self, changes: &mut [(Change, Value)], by: &Substitution) {
         for (change, value) in changes {
-            let declared = self.setting.variables().find(|known| known.var == change.var).expect("it is in scope").ty.loosened();
+            let declared =
+                self.setting.variables().find(|known| known.var == change.var).expect("it is in scope").ty.loosened();
             let wanted = declared.substitute(by, &mut self.fresh);
             change.value = guarded(self.fits(value, &wanted), value.term.clone());
         }
@@ -136,7 +162,8 @@ impl Scope<'_> {
     fn remaining_variables(&mut self, changes: &[(Change, Value)], by: &Substitution) -> Vec<Variable> {
         let mut remaining = Vec::new();
         for Variable { var, ty } in self.setting.variables().cloned().collect::<Vec<_>>() {
-            let change = changes.iter().filter(|(change, _)| change.var == var).max_by_key(|(change, _)| change.is_limit);
+            let change =
+                changes.iter().filter(|(change, _)| change.var == var).max_by_key(|(change, _)| change.is_limit);
             let is_mentioned = changes.iter().any(|(change, _)| change.value.has_var(&var));
             match change {
                 Some((change, value)) if change.is_limit || !is_mentioned => {

@@ -130,9 +130,13 @@ impl Standard {
         let place = Place { entry, ..place };
         let section = self.entry(place);
         let open = || match parse_statement(self.files[place.file].text(), &section.piece).ok()?.kind {
-            ItemKind::Section(premises) => {
-                open_section(&Earlier { library: self, place }, self.setting(place)?, &premises, section.piece.span.start).ok()
-            }
+            ItemKind::Section(premises) => open_section(
+                &Earlier { library: self, place },
+                self.setting(place)?,
+                &premises,
+                section.piece.span.start,
+            )
+            .ok(),
             _ => None,
         };
         section.inside.get_or_init(open).clone()

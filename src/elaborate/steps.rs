@@ -63,7 +63,9 @@ impl Scope<'_> {
                 let (variables, conditions) = self.introduced(clauses)?;
                 StepKind::Obtain(variables, [conditions, self.named_facts(facts)].concat(), reason)
             }
-            tree::StepKind::Induction { variable, from, base, step } => self.induction(variable, from.as_ref(), base, step)?,
+            tree::StepKind::Induction { variable, from, base, step } => {
+                self.induction(variable, from.as_ref(), base, step)?
+            }
         })
     }
 
@@ -80,8 +82,18 @@ impl Scope<'_> {
         self.weight = 0;
         let (mut variables, mut facts) = (Vec::new(), Vec::new());
         for one in self.bind(clauses, Binding::Free)? {
-            facts.extend(one.membership.into_iter().map(|term| Fact { name: None, term, is_membership: true, span: one.span }));
-            facts.extend(one.filters.into_iter().map(|(term, span)| Fact { name: None, term, is_membership: false, span }));
+            facts.extend(one.membership.into_iter().map(|term| Fact {
+                name: None,
+                term,
+                is_membership: true,
+                span: one.span,
+            }));
+            facts.extend(one.filters.into_iter().map(|(term, span)| Fact {
+                name: None,
+                term,
+                is_membership: false,
+                span,
+            }));
             variables.push(one.variable);
         }
         Ok((variables, facts))
@@ -121,7 +133,14 @@ impl Scope<'_> {
             self.weight = 0;
             let (term, right) = self.related((&left, left_span), link.relation, &link.right)?;
             let (span, reason) = (link.symbol.to(link.right.span), self.reason(&link.reason));
-            links.push(Link { relation: link.relation, left: left.term, right: right.term.clone(), term, span, reason });
+            links.push(Link {
+                relation: link.relation,
+                left: left.term,
+                right: right.term.clone(),
+                term,
+                span,
+                reason,
+            });
             (left, left_span) = (right, link.right.span);
         }
         let overall = written.iter().try_fold(Relation::Equal, |sofar, link| compose(sofar, link.relation));
@@ -129,7 +148,13 @@ impl Scope<'_> {
         Ok(StepKind::Calc(links, ends))
     }
 
-    fn induction(&mut self, name: &Name, from: Option<&Expr>, base: &tree::Block, step: &tree::Block) -> Elaborated<StepKind> {
+    fn induction(
+        &mut self,
+        name: &Name,
+        from: Option<&Expr>,
+        base: &tree::Block,
+        step: &tree::Block,
+    ) -> Elaborated<StepKind> {
         let value = self.named(&name.text, &[], name.span, name.span)?;
         let Some(variable) = value.term.as_var().filter(|_| value.ty.implies(&Type::numbers(Op::Int))).cloned() else {
             let message = format!("induction needs a variable of sort `nat` or `int`, and `{}` is not one", name.text);
@@ -174,13 +199,16 @@ impl Scope<'_> {
             Some(Symbol::Broken) => return Ok(None),
             None if self.setting.facts.get(name).is_some() => Target::Fact,
             None => match self.setting.locals.get(name) {
-                Some(Local::Value(value)) if value.term.as_var().is_none_or(|var| *var.name != *name) => return Ok(None),
+                Some(Local::Value(value)) if value.term.as_var().is_none_or(|var| *var.name != *name) => {
+                    return Ok(None);
+                }
                 Some(Local::Broken) => return Ok(None),
                 _ => return Err(self.unknown_fact(&hint.name)),
             },
         };
         if !hint.instances.is_empty() {
-            return Err(Diagnostic::new(hint.span, format!("`{name}` is not a lemma, so it takes no values")).with_help(format!("write `by {name}`")));
+            return Err(Diagnostic::new(hint.span, format!("`{name}` is not a lemma, so it takes no values"))
+                .with_help(format!("write `by {name}`")));
         }
         Ok(Some(target))
     }
@@ -194,7 +222,11 @@ impl Scope<'_> {
             }
             let var = variable_of(lemma, name)?.var.clone();
             if values.iter().any(|(known, _)| *known == var) {
-                return Err(Diagnostic { message: format!("`{}` is given twice", name.text), help: None, ..duplicate(name) });
+                return Err(Diagnostic {
+                    message: format!("`{}` is given twice", name.text),
+                    help: None,
+                    ..duplicate(name)
+                });
             }
             let value = self.formula(expr, None)?.term;
             calls::infer(&var.sort, value.sort(), &mut sorts);
@@ -207,7 +239,8 @@ impl Scope<'_> {
     }
 
     pub(super) fn unknown_fact(&self, name: &Name) -> Diagnostic {
-        let error = Diagnostic::new(name.span, format!("no earlier hypothesis, step or lemma is named `{}`", name.text));
+        let error =
+            Diagnostic::new(name.span, format!("no earlier hypothesis, step or lemma is named `{}`", name.text));
         let near = || nearest(&name.text, self.setting.facts.names().chain(self.globals.names()));
         match self.globals.hidden(&name.text).or_else(|| Some(format!("did you mean `{}`?", near()?))) {
             Some(help) => error.with_help(help),
@@ -219,7 +252,11 @@ impl Scope<'_> {
 pub fn variable_of<'d>(lemma: &'d Declaration, name: &Name) -> Elaborated<&'d Variable> {
     lemma.variables().iter().rfind(|variable| *variable.var.name == name.text).ok_or_else(|| {
         let names: Vec<&str> = lemma.variables().iter().map(|variable| &*variable.var.name).collect();
-        let help = if names.is_empty() { "it has none".to_string() } else { format!("its variables are {}", names.join(", ")) };
+        let help = if names.is_empty() {
+            "it has none".to_string()
+        } else {
+            format!("its variables are {}", names.join(", "))
+        };
         Diagnostic::new(name.span, format!("`{}` has no variable `{}`", lemma.name, name.text)).with_help(help)
     })
 }

@@ -45,7 +45,8 @@ impl Scope<'_> {
 
     pub(super) fn ensure_small(&self, term: &Term, span: Span) -> Elaborated<()> {
         if term.size().saturating_add(self.weight) > limits::EXPANSION {
-            let message = format!("with its definitions written out, this is past the limit of {} operations", limits::EXPANSION);
+            let message =
+                format!("with its definitions written out, this is past the limit of {} operations", limits::EXPANSION);
             return Err(Diagnostic::new(span, message));
         }
         Ok(())
@@ -72,7 +73,9 @@ impl Scope<'_> {
         let set = self.value(expr)?;
         if set.term.sort().as_set().is_none() {
             let message = format!("expected a sort or a set, found {}", describe(set.term.sort()));
-            return Err(Diagnostic::new(expr.span, message).with_help("write one such as `real`, `nat`, `1..m` or `Z -> real`"));
+            return Err(
+                Diagnostic::new(expr.span, message).with_help("write one such as `real`, `nat`, `1..m` or `Z -> real`")
+            );
         }
         Ok(self.members_of(&set))
     }
@@ -84,7 +87,9 @@ impl Scope<'_> {
             Prefix::Negate => {
                 let term = self.real(operand)?;
                 Value::whole(match term.as_num() {
-                    Some(value) if value.is_positive() => hinted(Term::num(-value), term.hint().map(|digits| &**digits)),
+                    Some(value) if value.is_positive() => {
+                        hinted(Term::num(-value), term.hint().map(|digits| &**digits))
+                    }
                     _ => term.unary(Op::Neg),
                 })
             }
@@ -116,12 +121,14 @@ impl Scope<'_> {
     /// A power of a number, the samples from a set, or independent draws from a distribution.
     fn power(&mut self, base: &Expr, exponent: &Expr) -> Elaborated<Value> {
         let (value, count) = (self.value(base)?, self.of_sort(exponent, &Sort::Real)?);
-        let samples = |element, is_natural| Type::Sample { element: Box::new(element), length: count.term.clone(), is_natural };
+        let samples =
+            |element, is_natural| Type::Sample { element: Box::new(element), length: count.term.clone(), is_natural };
         match (value.term.sort(), value.ty.element()) {
             (Sort::Real, _) => Ok(Value::whole(value.term.binary(Op::Pow, &count.term))),
-            (Sort::Dist(_), Some(outcome)) => {
-                Ok(Value { term: value.term.binary(Op::Sample, &count.term), ty: Type::Dist(Box::new(samples(outcome, true))) })
-            }
+            (Sort::Dist(_), Some(outcome)) => Ok(Value {
+                term: value.term.binary(Op::Sample, &count.term),
+                ty: Type::Dist(Box::new(samples(outcome, true))),
+            }),
             (_, Some(_)) => {
                 let element = self.members_of(&value);
                 Ok(self.set_of(samples(element, count.ty.is_natural())))
@@ -132,7 +139,8 @@ impl Scope<'_> {
 
     /// `start..end`: integers, or in an integral the open interval.
     pub(super) fn range(&mut self, start: &Expr, end: &Expr, is_interval: bool) -> Elaborated<Term> {
-        let from_below = matches!(&start.unbracketed().kind, ExprKind::Prefix(Prefix::Negate, size) if self.is_infinity(size));
+        let from_below =
+            matches!(&start.unbracketed().kind, ExprKind::Prefix(Prefix::Negate, size) if self.is_infinity(size));
         let start = if from_below { None } else { Some(self.real(start)?) };
         let end = if self.is_infinity(end) { None } else { Some(self.real(end)?) };
         Ok(match (start, end, is_interval) {
@@ -174,7 +182,10 @@ impl Scope<'_> {
                 _ => parts.push(term),
             }
         }
-        Ok(Value { term: Term::join(op, parts), ty: if is_natural { Type::numbers(Op::Nat) } else { Type::Whole(sort) } })
+        Ok(Value {
+            term: Term::join(op, parts),
+            ty: if is_natural { Type::numbers(Op::Nat) } else { Type::Whole(sort) },
+        })
     }
 
     fn chain(&mut self, first: &Expr, rest: &[(Relation, Expr)]) -> Elaborated<Value> {
@@ -189,7 +200,12 @@ impl Scope<'_> {
     }
 
     /// One relation, and the value of its right side.
-    pub(super) fn related(&mut self, left: (&Value, Span), relation: Relation, side: &Expr) -> Elaborated<(Term, Value)> {
+    pub(super) fn related(
+        &mut self,
+        left: (&Value, Span),
+        relation: Relation,
+        side: &Expr,
+    ) -> Elaborated<(Term, Value)> {
         let (left, left_span) = left;
         let sort = left.term.sort();
         let right = match relation {

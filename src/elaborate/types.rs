@@ -13,7 +13,11 @@ pub enum Type {
     Set(Box<Type>),
     Dist(Box<Type>),
     /// `element^length`. Unless the length is known to be natural, being of this type says so.
-    Sample { element: Box<Type>, length: Term, is_natural: bool },
+    Sample {
+        element: Box<Type>,
+        length: Term,
+        is_natural: bool,
+    },
 }
 
 /// A written term, and a type that it has wherever it is defined.
@@ -108,7 +112,9 @@ impl Type {
     /// The parameter, domain and result of anything that can be called. A set can be asked about any value.
     pub fn as_function(&self) -> Option<(Option<Var>, Type, Type)> {
         Some(match self {
-            Type::Whole(sort) => sort.as_fun().map(|(from, to)| (None, Type::Whole(from.clone()), Type::Whole(to.clone())))?,
+            Type::Whole(sort) => {
+                sort.as_fun().map(|(from, to)| (None, Type::Whole(from.clone()), Type::Whole(to.clone())))?
+            }
             Type::Within(_, known) => known.as_function()?,
             Type::Fun(parameter, domain, result) => (parameter.clone(), (**domain).clone(), (**result).clone()),
             Type::Set(element) => (None, element.loosened(), Type::PROP),
@@ -126,7 +132,10 @@ impl Type {
             Type::Set(element) | Type::Dist(element) => Some((**element).clone()),
             Type::Within(_, known) => known.element(),
             Type::Whole(Sort::Dist(outcome)) => Some(Type::Whole((**outcome).clone())),
-            _ => self.as_function().filter(|(.., result)| result.sort() == Sort::Prop).map(|(_, domain, _)| domain.loosened()),
+            _ => self
+                .as_function()
+                .filter(|(.., result)| result.sort() == Sort::Prop)
+                .map(|(_, domain, _)| domain.loosened()),
         }
     }
 
@@ -145,7 +154,8 @@ impl Type {
         let Type::Within(set, known) = self else {
             return self == other;
         };
-        let from_natural = || set.as_op().and_then(|(_, ends)| ends[0].as_num()).is_some_and(|start| !start.is_negative());
+        let from_natural =
+            || set.as_op().and_then(|(_, ends)| ends[0].as_num()).is_some_and(|start| !start.is_negative());
         let is_range = set.is(Op::Range) || set.is(Op::RangeFrom);
         known.implies(other)
             || match other {
@@ -164,7 +174,9 @@ impl Type {
     pub fn vars(&self) -> Vec<Var> {
         match self {
             Type::Whole(_) => Vec::new(),
-            Type::Within(term, part) | Type::Sample { element: part, length: term, .. } => [term.vars(), part.vars()].concat(),
+            Type::Within(term, part) | Type::Sample { element: part, length: term, .. } => {
+                [term.vars(), part.vars()].concat()
+            }
             Type::Set(part) | Type::Dist(part) => part.vars(),
             Type::Fun(parameter, domain, result) => {
                 let free = result.vars().into_iter().filter(|var| Some(var) != parameter.as_ref());

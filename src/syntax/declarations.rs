@@ -3,8 +3,8 @@
 use super::reader::{Node, Parts, Rule};
 use super::terms::{clause, relation, term};
 use super::tree::{
-    Block, Change, Claim, Definition, Fact, Group, Hint, ItemKind, Kind, Link, Name, Origin,
-    Premise, Reason, Step, StepKind,
+    Block, Change, Claim, Definition, Fact, Group, Hint, ItemKind, Kind, Link, Name, Origin, Premise, Reason, Step,
+    StepKind,
 };
 use super::{Diagnostic, Span};
 

@@ -98,7 +98,9 @@ impl Stop<'_> {
             (_, "|", "|") | (_, "&", _) => "write `and` and `or`",
             (_, "|" | "‖", _) => "write `abs(x)` for an absolute value, and `:` before a binder's body",
             (_, "!", _) => "write `not p` for a negation, and `prod[i in 1..n : i]` for a factorial",
-            (_, ".", _) if self.after.get(1).is_some_and(Token::is_number) => "write a digit before the point, as in `0.5`",
+            (_, ".", _) if self.after.get(1).is_some_and(Token::is_number) => {
+                "write a digit before the point, as in `0.5`"
+            }
             (_, ".", _) => "a statement needs no full stop, and a range is written `1..m`",
             (_, "$", _) => "formulas need no `$`",
             (_, ";", _) => "leave it out; facts are separated by commas",
@@ -141,7 +143,10 @@ impl Stop<'_> {
             "iff" => "<=>",
             text => nearest(text, KEYWORDS)?,
         };
-        alone.then(|| Diagnostic::new(word.span, format!("`{}` is not a keyword", word.text)).with_help(format!("write `{meant}`")))
+        alone.then(|| {
+            Diagnostic::new(word.span, format!("`{}` is not a keyword", word.text))
+                .with_help(format!("write `{meant}`"))
+        })
     }
 
     fn missing_product(&self) -> Option<Diagnostic> {
@@ -152,7 +157,9 @@ impl Stop<'_> {
         }
         let (a, b) = (left.text, right.text);
         let help = match a {
-            _ if self.starts_line(right) => "start a new fact with `have` or `assume`, or join the lines with an operator".to_string(),
+            _ if self.starts_line(right) => {
+                "start a new fact with `have` or `assume`, or join the lines with an operator".to_string()
+            }
             "log" | "ln" | "log2" | "exp" | "sqrt" | "sin" | "cos" | "abs" => format!("write `{a}({b})`"),
             "forall" | "exists" => format!("write `{a}[{b} in real : ...]`"),
             _ => format!("for a product, write `{a}*{b}`"),
@@ -163,7 +170,8 @@ impl Stop<'_> {
 
     fn misused_keyword(&self) -> Option<Diagnostic> {
         let word = self.after.first().filter(|token| token.is_keyword())?;
-        let as_name = matches!(self.previous(), "lemma" | "theorem" | "corollary" | "axiom" | "def" | "let") && !self.starts_line(word)
+        let as_name = matches!(self.previous(), "lemma" | "theorem" | "corollary" | "axiom" | "def" | "let")
+            && !self.starts_line(word)
             || self.after.get(1).is_some_and(|next| matches!(next.text, ":" | ","));
         as_name.then(|| {
             Diagnostic::new(word.span, format!("`{}` is a reserved word", word.text))
@@ -183,7 +191,8 @@ impl Stop<'_> {
         let closes = matches!(self.found(), ")" | "]" | "}");
         let Some(opener) = open.last() else {
             let message = format!("this `{}` closes no bracket", self.found());
-            return closes.then(|| Diagnostic::new(self.span, message).with_help("remove it, or add its opening bracket"));
+            return closes
+                .then(|| Diagnostic::new(self.span, message).with_help("remove it, or add its opening bracket"));
         };
         let (closer, rule) = match opener.text {
             "(" => (")", Rule::close),
@@ -192,7 +201,9 @@ impl Stop<'_> {
         };
         if self.found() == "]" && self.expects(Rule::colon) {
             let help = "a binder is written `sum[i in 1..m : a(i)]` or `E[z ~ D : f(z)]`, and an index `a(i)`";
-            return Some(Diagnostic::new(opener.span.to(self.span), "these square brackets have no `:`").with_help(help));
+            return Some(
+                Diagnostic::new(opener.span.to(self.span), "these square brackets have no `:`").with_help(help),
+            );
         }
         if self.found() == ":" && self.expects(Rule::close_square) {
             return Some(self.unexpected().with_help("a binder has one colon: write `forall[x in real, x > 0 : ...]`"));
@@ -221,7 +232,9 @@ impl Stop<'_> {
             "" | "end" if self.expects(Rule::kw_qed) => "close the proof with `qed`",
             "" | "proof" | "cite" if self.expects(Rule::kw_show) => "state the claim with `show`",
             _ if self.expects(Rule::kw_else) => "every `if` needs an `else`",
-            _ if self.expects(Rule::instance) || self.expects(Rule::equals) && follows("by") && self.expected.len() == 1 => {
+            _ if self.expects(Rule::instance)
+                || self.expects(Rule::equals) && follows("by") && self.expected.len() == 1 =>
+            {
                 "name each variable, as in `by lemma_name(x = R, y = 2)`"
             }
             _ if self.expects(Rule::colon) && !self.expects(Rule::plus) => "give the sort, as in `x : real`",

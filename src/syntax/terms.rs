@@ -103,8 +103,9 @@ fn infix(left: Expr, symbol: &Node, right: Expr) -> Parsed {
         Rule::arrow => pair(Infix::Arrow, left, right),
         Rule::implies => pair(Infix::Implies, left, right),
         Rule::iff if matches!(left.kind, ExprKind::Infix(Infix::Iff, ..)) => {
-            return Err(Diagnostic::new(symbol.span(), "`<=>` cannot be chained")
-                .with_help("write `(p <=> q) and (q <=> r)`"));
+            return Err(
+                Diagnostic::new(symbol.span(), "`<=>` cannot be chained").with_help("write `(p <=> q) and (q <=> r)`")
+            );
         }
         Rule::iff => pair(Infix::Iff, left, right),
         Rule::plus => run(left, Operator::Plus, right),

@@ -22,7 +22,10 @@ pub enum ItemKind {
     ImportFile(Name),
     /// `import std.probability`, with the dots in the name.
     ImportLibrary(Name),
-    Notation { name: Name, latex: String },
+    Notation {
+        name: Name,
+        latex: String,
+    },
     Constants(Vec<Group>),
     Section(Vec<Premise>),
     EndSection,
