@@ -24,6 +24,8 @@ mod op;
 mod sort;
 mod substitute;
 mod term;
+#[cfg(test)]
+mod tests;
 mod theorem;
 
 pub use algebra::{Atom, Inequality, Kind, Monomial, Normal, Oracle, Poly, Relation, comparison};
