@@ -3,6 +3,7 @@
 //! The logic is total. Outside its domain a function has some value, which no rule or axiom constrains.
 
 use super::{Node, Op, Sort, Term, Var};
+use crate::number::Rational;
 
 /// `defined(p) and plain(p)`, the proposition that is assumed or shown when an author writes `p`.
 pub fn meaning(written: &Term) -> Term {
@@ -193,7 +194,7 @@ fn power_domain(base: &Term, exponent: &Term) -> Option<Term> {
     let zero = Term::num(0);
     let (positive, nonnegative) = (zero.less(base), zero.at_most(base));
     let nonzero = base.equals(&zero).negated();
-    match exponent.as_num() {
+    match fraction(exponent) {
         _ if evident(&positive) => None,
         Some(value) if value.is_integer() => value.is_negative().then_some(nonzero),
         Some(value) => Some(if value.is_negative() { positive } else { nonnegative }),
@@ -202,6 +203,15 @@ fn power_domain(base: &Term, exponent: &Term) -> Option<Term> {
             let whole = exponent.in_int().binary(Op::And, &upward.binary(Op::Or, &nonzero));
             Some(Term::op(Op::Or, [positive, nonnegative.binary(Op::And, &upward), whole]))
         }
+    }
+}
+
+/// The value of a literal such as `-1/3`.
+fn fraction(term: &Term) -> Option<Rational> {
+    match term.as_op() {
+        Some((Op::Neg, [a])) => Some(-fraction(a)?),
+        Some((Op::Div, [a, b])) => Some(a.as_num()? / b.as_num().filter(|divisor| !divisor.is_zero())?),
+        _ => term.as_num().cloned(),
     }
 }
 

@@ -11,7 +11,7 @@ fn definedness_follows_the_text() {
         ("log2(x) = sqrt(-1)", "0 < x and 0 <= -1"),
         ("log(0) = 0", "0 < 0"),
         ("x^-2 = 1", "x != 0"),
-        ("x^0.5 = y^-0.5", "0 <= x and 0 < y"),
+        ("x^(1/2) = y^(-1/3)", "0 <= x and 0 < y"),
         ("x^y = 1", "0 < x or 0 <= x and 0 <= y or y in int and (0 <= y or x != 0)"),
         ("0^y = 1", "0 < 0 or 0 <= 0 and 0 <= y or y in int and (0 <= y or 0 != 0)"),
         ("binom(x, 0.5) = 1", "x in int and 0 <= x and 0.5 in int"),
