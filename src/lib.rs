@@ -3,6 +3,7 @@
 mod elaborate;
 mod kernel;
 mod number;
+mod refute;
 mod sample;
 mod print;
 mod prove;

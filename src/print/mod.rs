@@ -4,9 +4,12 @@
 //! that tree, and takes its brackets from the one precedence table in `shape`.
 
 mod binders;
+mod digits;
 mod read;
 mod shape;
 mod text;
+
+pub use digits::decimal;
 
 use crate::kernel::{Sort, Term};
 

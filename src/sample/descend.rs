@@ -31,7 +31,32 @@ struct Descent<'a> {
 /// The margin of a point where the goal fails only by an equality: just below every margin that holds.
 const FAILS_BY_TIE: f64 = -f64::MIN_POSITIVE;
 
+/// What floats say about a goal at a point.
+#[derive(Clone, Copy, PartialEq, Debug)]
+pub enum Reading {
+    Holds,
+    /// The two sides agree as far as floats can tell, and the goal allows that.
+    Tied,
+    Unsure,
+    Fails,
+}
+
 impl Region {
+    pub fn readings(&self, goal: &Term, points: &[Point]) -> Vec<Reading> {
+        let mut region = self.clone();
+        let (goal, negation) = (region.tape.formula(&plain(goal), true), region.tape.formula(&plain(goal), false));
+        let mut walker = Walker::new(&region, 0);
+        let read = |point| match walker.resume(point).cells {
+            cells if negation.holds(&cells) >= Holds::Tie => Reading::Fails,
+            cells => match goal.holds(&cells) {
+                Holds::Yes => Reading::Holds,
+                Holds::Tie => Reading::Tied,
+                _ => Reading::Unsure,
+            },
+        };
+        points.iter().map(read).collect()
+    }
+
     /// Moves the starts, within the region, towards where the goal is tight or false. The result has
     /// the failing and the tightest first. `work` counts evaluations; 2,000 take about a millisecond.
     pub fn tighten(&self, goal: &Term, starts: &[Point], work: u64) -> Vec<Point> {
@@ -83,6 +108,7 @@ impl Descent<'_> {
         if self.walker.region.tape.unknowns.is_empty() {
             return;
         }
+        self.walker.notice_boundaries(&mut best.state);
         let limit = self.walker.work + work;
         let (mut earlier, mut stride) = (best.state.clone(), 0.5);
         while self.walker.work < limit && best.margin >= FAILS_BY_TIE {

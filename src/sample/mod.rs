@@ -19,7 +19,8 @@ mod tape;
 mod tests;
 
 pub use convert::{decimal_near, simplest_near, to_float};
+pub use descend::Reading;
 pub use estimate::Estimate;
 pub use point::{Point, estimate, truth};
 pub use random::Random;
-pub use region::Region;
+pub use region::{Region, conjuncts};

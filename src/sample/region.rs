@@ -24,7 +24,8 @@ pub struct Region {
 /// The search for one more point is given up after this many failures in a row.
 const PATIENCE: usize = 24;
 
-fn conjuncts(fact: &Term, found: &mut Vec<Term>) {
+/// Appends the parts of a conjunction that `found` lacks.
+pub fn conjuncts(fact: &Term, found: &mut Vec<Term>) {
     match fact.arguments(Op::And) {
         Some(parts) => parts.iter().for_each(|part| conjuncts(part, found)),
         None if found.contains(fact) => {}

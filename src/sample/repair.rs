@@ -111,6 +111,17 @@ impl<'a> Walker<'a> {
         self.choose(state, edge.slot).is_some_and(|unknown| self.pin(state, edge, unknown))
     }
 
+    /// Records the boundaries that the point is on, so that later moves can slide along them.
+    pub fn notice_boundaries(&mut self, state: &mut State) {
+        for &edge in &self.region.boundaries {
+            if state.cells[edge.slot].sign().is_none_or(|sign| sign == 0)
+                && let Some(unknown) = self.choose(state, edge.slot)
+            {
+                remember(state, edge, unknown);
+            }
+        }
+    }
+
     /// Moves an unknown so that the point is on an edge, or for an integer next to it.
     pub fn pin(&mut self, state: &mut State, edge: Edge, unknown: usize) -> bool {
         let target = if edge.at_integers { state.cells[edge.slot].value.round() } else { 0.0 };

@@ -41,6 +41,8 @@ enum Value {
     /// The body of a lambda, with the values of its outer variables.
     Closure(Term, Scope),
     Table(Rc<Table>),
+    /// As [`Datum::Reading`].
+    Reading(Rc<(Vec<Value>, Value)>),
     Integers,
     /// Outcomes with positive weights that total 1.
     Distribution(Rc<[(Value, Rational)]>),
@@ -185,6 +187,10 @@ impl<'a> Evaluator<'a> {
                 }
                 table.otherwise.clone()
             }
+            Value::Reading(reading) => reading.0.iter().try_fold(reading.1.clone(), |rest, position| {
+                let read = self.apply(argument.as_ref()?, Some(position.clone()));
+                self.apply(&rest, read)
+            }),
             Value::Integers => match argument? {
                 Value::Open(open) => open.is_integer(),
                 number => self.as_real(number).and_then(|number| self.is_integer(&number)),

@@ -18,6 +18,8 @@ pub enum Datum {
     Element(u32),
     /// A function or a set: its values at some arguments, and its value at all others.
     Table(Vec<(Datum, Datum)>, Box<Datum>),
+    /// A function of a function `g`: the second part applied to the values of `g` at these arguments, in turn.
+    Reading(Vec<Datum>, Box<Datum>),
     /// A distribution: outcomes and their probabilities.
     Weights(Vec<(Datum, Rational)>),
 }
@@ -69,6 +71,13 @@ impl Evaluator<'_> {
                 let entries = entries.iter().map(|(key, value)| Some((self.admit(key, from)?, self.admit(value, to)?)));
                 let (entries, otherwise) = (entries.collect::<Option<_>>()?, Some(self.admit(otherwise, to)?));
                 Some(Value::Table(Rc::new(Table { argument: (**from).clone(), entries, otherwise })))
+            }
+            (Datum::Reading(arguments, rest), Sort::Fun(function, result)) => {
+                let (from, to) = function.as_fun()?;
+                let rest = self
+                    .admit(rest, &arguments.iter().fold((**result).clone(), |sort, _| Sort::fun(to.clone(), sort)))?;
+                let arguments = arguments.iter().map(|argument| self.admit(argument, from)).collect::<Option<_>>()?;
+                Some(Value::Reading(Rc::new((arguments, rest))))
             }
             (Datum::Weights(weights), Sort::Dist(outcome)) => {
                 let total: Rational = weights.iter().map(|(_, weight)| weight.clone()).sum();

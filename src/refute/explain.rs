@@ -1,0 +1,89 @@
+//! Why a conclusion fails in a model: the values of its sides, or the part that is undefined.
+
+use super::problem::{Found, Problem};
+use super::{Counterexample, describe};
+use crate::kernel::{Evaluator, Node, Op, Real, Sort, Term, defined, plain};
+use crate::print::{decimal, text};
+
+const WORK: u64 = 1_000_000;
+
+/// A longer side is called "the left side" or "the right side".
+const MAX_QUOTED: usize = 60;
+
+pub fn counterexample(problem: &Problem, Found { refutation, model }: Found) -> Counterexample {
+    let own = model.values.iter().filter(|(var, _)| refutation.claim().variables.contains(var));
+    let values = own.map(|(var, datum)| (var.name.to_string(), describe::value(datum, &var.sort, &model))).collect();
+    let mut lines = describe::model(&model);
+    if let Some(evaluator) = &mut Evaluator::new(&model, WORK) {
+        if refutation.is_undefined() {
+            lines.push(format!("`{}` is undefined", text(undefined_part(evaluator, &problem.conclusion))));
+        } else {
+            lines.extend(why_false(evaluator, &problem.conclusion));
+        }
+    }
+    Counterexample { refutation, values, lines }
+}
+
+/// The innermost part of a written term that makes it undefined.
+fn undefined_part<'a>(evaluator: &mut Evaluator, term: &'a Term) -> &'a Term {
+    let parts: Vec<&Term> = match term.node() {
+        Node::Op(Op::If, parts) => {
+            vec![&parts[0], &parts[if evaluator.truth(&plain(&parts[0])) == Some(false) { 2 } else { 1 }]]
+        }
+        Node::Op(_, parts) => parts.iter().collect(),
+        _ => term.spine().1,
+    };
+    let mut scalars = parts.into_iter().filter(|part| matches!(part.sort(), Sort::Real | Sort::Prop));
+    match scalars.find(|part| evaluator.truth(&defined(part)) == Some(false)) {
+        Some(part) => undefined_part(evaluator, part),
+        None => term,
+    }
+}
+
+fn why_false(evaluator: &mut Evaluator, claim: &Term) -> Vec<String> {
+    match claim.as_op() {
+        Some((Op::And | Op::Chain, parts)) => {
+            let failing = parts.iter().find(|part| evaluator.truth(&plain(part)) == Some(false));
+            failing.map_or(Vec::new(), |part| why_false(evaluator, part))
+        }
+        Some((Op::Implies | Op::Guard, [_, body])) => why_false(evaluator, body),
+        Some((Op::Or, parts)) => parts.iter().flat_map(|part| why_false(evaluator, part)).collect(),
+        Some((Op::Not, [inner])) if inner.is(Op::Eq) => why_false(evaluator, inner),
+        Some((Op::Eq | Op::Lt | Op::Le | Op::Gt | Op::Ge, [a, b])) if *a.sort() == Sort::Real => {
+            sides(evaluator, [a, b]).unwrap_or_default()
+        }
+        _ => vec![format!("`{}` is false", text(claim))],
+    }
+}
+
+/// The two values, with enough digits to tell them apart.
+fn sides(evaluator: &mut Evaluator, terms: [&Term; 2]) -> Option<Vec<String>> {
+    let values = [evaluator.real(&plain(terms[0]))?, evaluator.real(&plain(terms[1]))?];
+    let are_equal = evaluator.truth(&values[0].term().equals(&values[1].term())) == Some(true);
+    let differ = |digits: &usize| {
+        are_equal || decimal(evaluator, &values[0], *digits) != decimal(evaluator, &values[1], *digits)
+    };
+    let digits = [6, 10, 16, 24, 48, 96].into_iter().find(differ).unwrap_or(6);
+    let mut lines = Vec::new();
+    for ((term, value), side) in terms.into_iter().zip(&values).zip(["left", "right"]) {
+        let (written, value) = (text(term), number(evaluator, value, digits)?);
+        if written.chars().count() > MAX_QUOTED {
+            lines.push(format!("the {side} side is {value}"));
+        } else if written != value && term.as_num().is_none() {
+            lines.push(format!("{written} = {value}"));
+        }
+    }
+    Some(lines)
+}
+
+/// A short fraction, or else certain digits followed by dots.
+fn number(evaluator: &mut Evaluator, value: &Real, digits: usize) -> Option<String> {
+    match evaluator.rational(value) {
+        Some(exact) if exact.bits() <= 14 || (exact.is_integer() && exact.bits() <= 40) => Some(exact.to_string()),
+        _ => {
+            let (short, long) = (decimal(evaluator, value, digits)?, decimal(evaluator, value, digits + 40));
+            let (mantissa, exponent) = short.split_at(short.find('e').unwrap_or(short.len()));
+            Some(format!("{mantissa}{}{exponent}", if long.as_ref() == Some(&short) { "" } else { "..." }))
+        }
+    }
+}

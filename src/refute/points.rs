@@ -1,0 +1,148 @@
+//! Searching the arithmetic parts of a claim in floating point.
+
+use super::exact::Sketch;
+use super::problem::{Found, Problem, Target};
+use super::{Effort, Evidence, counted, describe, models};
+use crate::kernel::{Op, Term};
+use crate::sample::{Point, Reading, Region, estimate};
+
+/// The rounds of a thorough search at the default effort.
+const ROUNDS: u64 = 24;
+
+/// The kernel's work for one candidate, and for all those of a round.
+const CANDIDATE_WORK: u64 = 60_000;
+const ROUND_WORK: u64 = 100_000;
+
+struct Search<'a> {
+    problem: &'a Problem<'a>,
+    effort: Effort,
+    /// What the kernel may still spend on candidates.
+    work: u64,
+    /// The assignments that it has been given.
+    tried: Vec<Vec<Term>>,
+    evidence: Evidence,
+    /// A comparison, and the point where its sides came closest.
+    tightest: Option<(f64, Term, Point)>,
+}
+
+pub fn search(problem: &Problem, effort: Effort) -> Result<Found, Evidence> {
+    let evidence = Evidence { satisfiable: Some(false), ..Evidence::default() };
+    let mut search = Search { problem, effort, work: 2 * ROUND_WORK, tried: Vec::new(), evidence, tightest: None };
+    let rounds = match effort {
+        _ if problem.variables.is_empty() || (problem.targets.is_empty() && !problem.is_arithmetic) => 0..0,
+        Effort::Quick => 0..1,
+        // Each point costs more in a long claim, and a claim that is not arithmetic has its models to come.
+        Effort::Thorough(percent) => {
+            let size: u64 =
+                problem.facts.iter().chain(problem.targets.iter().map(|t| &t.goal)).map(|t| u64::from(t.size())).sum();
+            let share = if problem.is_arithmetic && !problem.is_axiom { 1 } else { 4 };
+            1..2 + ROUNDS.saturating_mul(percent) / (100 * share * (1 + size / 250))
+        }
+    };
+    for round in rounds {
+        if let Some(found) = search.round(round) {
+            return Ok(found);
+        }
+    }
+    let mut evidence = search.evidence;
+    if evidence.held > 0 && effort != Effort::Quick {
+        evidence.lines.push(format!("it held at {}", counted(evidence.held, "test point")));
+        evidence.lines.extend(search.tightest.and_then(|(_, goal, point)| describe::tightest(problem, &goal, &point)));
+    }
+    Err(evidence)
+}
+
+impl Search<'_> {
+    fn round(&mut self, round: u64) -> Option<Found> {
+        let problem = self.problem;
+        let (attempts, descent) = if self.effort == Effort::Quick { (32, 300) } else { (160, 16_000) };
+        self.work += ROUND_WORK;
+        let points = problem.region.explore(attempts, round);
+        if points.is_empty() {
+            return None;
+        }
+        self.evidence.satisfiable = Some(true);
+        let goals =
+            problem.targets.iter().map(|target| Term::join(Op::And, target.assumptions.clone()).implies(&target.goal));
+        let readings = problem.region.readings(&Term::join(Op::And, goals.collect()), &points);
+        self.evidence.held +=
+            readings.iter().filter(|reading| matches!(reading, Reading::Holds | Reading::Tied)).count();
+        let conditions = problem.targets.iter().filter(|target| target.is_condition).count() as u64;
+        let claims = problem.targets.len() as u64 - conditions;
+        problem.targets.iter().find_map(|target| match (target.is_condition, self.effort) {
+            (true, Effort::Quick) if !readings.contains(&Reading::Fails) => None,
+            (true, _) => self.attack(target, &points, descent / (4 * conditions) + round, round),
+            (false, _) => self.attack(target, &points, descent / claims + round, round),
+        })
+    }
+
+    fn attack(&mut self, target: &Target, starts: &[Point], descent: u64, round: u64) -> Option<Found> {
+        let narrower = (!target.assumptions.is_empty()).then(|| self.problem.region_with(&target.assumptions));
+        let region = narrower.as_ref().unwrap_or(&self.problem.region);
+        let points = region.tighten(&target.goal, starts, descent);
+        let readings = region.readings(&target.goal, &points);
+        let having =
+            |wanted: Reading| points.iter().zip(&readings).filter(move |(_, r)| **r == wanted).map(|(point, _)| point);
+        if let Some(found) = self.confirm_failures(target, having(Reading::Fails).take(3).collect()) {
+            return Some(found);
+        }
+        if self.effort == Effort::Quick {
+            return None;
+        }
+        if !target.is_condition {
+            self.note_tightest(&target.goal, having(Reading::Holds).next());
+        }
+        // Floats cannot see a failure that is tiny, that happens at one irrational point, or that lies beyond their range.
+        let mut doubtful: Vec<&Point> = having(Reading::Unsure).chain(having(Reading::Tied)).collect();
+        doubtful.sort_by_cached_key(|point| Sketch::length(point));
+        let spaced = doubtful.iter().copied().step_by(1 + (round as usize - 1) % 5 * doubtful.len() / 16);
+        let mut suspects = spaced.take(3).chain(points.iter().take(2)).chain(having(Reading::Holds).take(1));
+        suspects.find_map(|point| {
+            let sketch = Sketch::new(self.problem, region, target, point);
+            let is_doubtful = doubtful.iter().any(|other| std::ptr::eq(*other, point));
+            let literal = if is_doubtful { sketch.literal() } else { Vec::new() };
+            self.first_confirmed([literal, sketch.closed_forms(), sketch.extremes()].concat())
+        })
+    }
+
+    /// The shortest confirmed counterexample that shrinking these points gives.
+    fn confirm_failures(&mut self, target: &Target, points: Vec<&Point>) -> Option<Found> {
+        points.first()?;
+        let failing = self.problem.region_with(&[target.assumptions.as_slice(), &[target.goal.negated()]].concat());
+        let shrunk = (0..4).filter_map(|seed| failing.simplify(points[seed % points.len()], seed as u64));
+        let mut candidates: Vec<Point> = shrunk.collect();
+        candidates.sort_by_cached_key(Sketch::length);
+        candidates.extend(points.into_iter().cloned());
+        candidates.iter().find_map(|point| self.confirm_point(&failing, target, point))
+    }
+
+    fn confirm_point(&mut self, region: &Region, target: &Target, point: &Point) -> Option<Found> {
+        let sketch = Sketch::new(self.problem, region, target, point);
+        self.first_confirmed([sketch.closed_forms(), sketch.literal()].concat())
+    }
+
+    fn first_confirmed(&mut self, assignments: Vec<Vec<Term>>) -> Option<Found> {
+        assignments.into_iter().find_map(|values| {
+            if self.work == 0 || self.tried.contains(&values) {
+                return None;
+            }
+            let allowed = CANDIDATE_WORK.min(self.work);
+            let mut left = allowed;
+            let found = models::complete(self.problem, &values, &mut left);
+            self.work -= allowed - left;
+            self.tried.push(values);
+            found
+        })
+    }
+
+    fn note_tightest(&mut self, goal: &Term, point: Option<&Point>) {
+        let (Some((Op::Lt | Op::Le, [a, b])), Some(point)) = (goal.as_op(), point) else { return };
+        let (a, b) = (estimate(a, point).value, estimate(b, point).value);
+        // Among points that are all but tight, one of ordinary size tells the author most.
+        let wildness: f64 = point.values().filter(|(_, v)| *v != 0.0).map(|(_, v)| libm::log10(v.abs()).abs()).sum();
+        let gap = ((b - a) / (a.abs() + b.abs())).max(1e-6) * (1.0 + wildness / 100.0);
+        if self.tightest.as_ref().is_none_or(|(least, ..)| gap < *least) {
+            self.tightest = Some((gap, goal.clone(), point.clone()));
+        }
+    }
+}

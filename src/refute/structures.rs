@@ -1,0 +1,181 @@
+//! Random small values of any sort: tables, sets and distributions.
+
+use super::problem::number_in;
+use crate::kernel::{Datum, Model, Op, Sort, Term, Var};
+use crate::number::Rational;
+use crate::sample::Random;
+
+/// The values of one table are drawn from one of these lists of fractions, so that they often share a property.
+const PALETTES: [&[(i64, i64)]; 8] = [
+    &[(0, 1), (1, 1)],
+    &[(0, 1), (1, 1)],
+    &[(-1, 1), (1, 1)],
+    &[(0, 1), (1, 2), (1, 1)],
+    &[(-1, 1), (0, 1), (1, 1)],
+    &[(1, 1), (2, 1), (3, 1)],
+    &[(0, 1), (1, 1), (2, 1), (4, 1), (10, 1)],
+    &[
+        (-2, 1),
+        (-1, 1),
+        (-1, 2),
+        (0, 1),
+        (1, 10),
+        (1, 4),
+        (1, 3),
+        (1, 2),
+        (2, 3),
+        (3, 4),
+        (1, 1),
+        (3, 2),
+        (2, 1),
+        (3, 1),
+    ],
+];
+
+/// Draws values for one model, whose sizes are settled.
+pub struct Builder<'a> {
+    random: &'a mut Random,
+    model: &'a Model,
+    palette: Vec<Datum>,
+}
+
+pub fn number(value: impl Into<Rational>) -> Datum {
+    Datum::Term(Term::num(value))
+}
+
+impl<'a> Builder<'a> {
+    pub fn new(model: &'a Model, random: &'a mut Random) -> Self {
+        let mut palette: Vec<Datum> =
+            random.pick(&PALETTES).iter().map(|(n, d)| number(Rational::new(*n, *d))).collect();
+        // Hypotheses often bound a function by other variables.
+        let scalars: Vec<&Rational> = model.values.iter().filter_map(|(_, datum)| number_in(datum)).collect();
+        if !scalars.is_empty() && random.chance(0.3) {
+            let first = *random.pick(&scalars);
+            let second = if random.chance(0.6) { (*random.pick(&scalars)).clone() } else { -first };
+            palette = vec![number(first.clone()), number(if random.chance(0.25) { Rational::ZERO } else { second })];
+        }
+        Builder { random, model, palette }
+    }
+
+    pub fn any(&mut self, sort: &Sort) -> Datum {
+        match sort {
+            Sort::Real => self.random.pick(&self.palette).clone(),
+            Sort::Prop | Sort::Var(_) => {
+                Datum::Element(self.random.below(self.model.size(sort).unwrap_or(1) as usize) as u32)
+            }
+            Sort::Dist(outcome) => self.distribution(outcome),
+            Sort::Fun(from, to) => self.function(from, to),
+        }
+    }
+
+    fn distinct(&mut self, sort: &Sort, attempts: usize) -> Vec<Datum> {
+        let mut found = Vec::new();
+        for _ in 0..attempts {
+            let next = self.any(sort);
+            if !found.contains(&next) {
+                found.push(next);
+            }
+        }
+        found
+    }
+
+    fn distribution(&mut self, outcome: &Sort) -> Datum {
+        let outcomes = match self.model.size(outcome) {
+            Some(size) => (0..size).map(Datum::Element).collect(),
+            None => self.distinct(outcome, 3),
+        };
+        let shares: &[i64] = self.random.pick::<&[i64]>(&[&[1], &[1, 1, 2, 3], &[0, 1, 1, 4, 9]]);
+        let mut weights: Vec<i64> = outcomes.iter().map(|_| *self.random.pick(shares)).collect();
+        weights[0] += i64::from(weights.iter().all(|weight| *weight == 0));
+        let total = weights.iter().sum();
+        Datum::Weights(
+            outcomes
+                .into_iter()
+                .zip(weights)
+                .map(|(outcome, weight)| (outcome, Rational::new(weight, total)))
+                .collect(),
+        )
+    }
+
+    fn function(&mut self, from: &Sort, to: &Sort) -> Datum {
+        let keys = match (self.model.size(from), from) {
+            (Some(size), _) => (0..size).map(Datum::Element).collect(),
+            (_, Sort::Real) if matches!(to, Sort::Real | Sort::Prop) && self.random.chance(0.35) => {
+                return self.formula(to);
+            }
+            (_, Sort::Real) if *to != Sort::Prop || self.random.chance(0.5) => {
+                let count = 1 + self.random.below(4) as i64;
+                (i64::from(self.random.chance(0.7))..=count).map(number).collect()
+            }
+            (_, Sort::Fun(index, value)) if **index == Sort::Real && self.model.size(value).is_some() => {
+                return self.reading(value, to);
+            }
+            (_, Sort::Dist(_)) => Vec::new(),
+            _ => {
+                let attempts = 1 + self.random.below(3);
+                self.distinct(from, attempts)
+            }
+        };
+        // A set of numbers or of functions is usually meant to be small.
+        let is_listed = *to == Sort::Prop && self.model.size(from).is_none() && self.random.chance(0.9);
+        let entries: Vec<_> =
+            keys.into_iter().map(|key| (key, if is_listed { Datum::Element(1) } else { self.any(to) })).collect();
+        let otherwise = match entries.last() {
+            _ if is_listed => Datum::Element(0),
+            Some((_, last)) if self.model.size(from).is_some() || self.random.chance(0.4) => last.clone(),
+            _ if *to == Sort::Real && self.random.chance(0.6) => number(0),
+            _ => self.any(to),
+        };
+        Datum::Table(entries, Box::new(otherwise))
+    }
+
+    /// A function of a sample, which reads its first few points.
+    fn reading(&mut self, point: &Sort, result: &Sort) -> Datum {
+        let lengths = self.model.values.iter().filter_map(|(_, datum)| number_in(datum)?.to_i64());
+        let lengths: Vec<i64> = lengths.filter(|length| (1..=3).contains(length)).chain([1]).collect();
+        let length = *self.random.pick(&lengths);
+        let rest = (0..length).fold(result.clone(), |sort, _| Sort::fun(point.clone(), sort));
+        Datum::Reading((1..=length).map(number).collect(), Box::new(self.any(&rest)))
+    }
+
+    /// A familiar real function, or an interval.
+    fn formula(&mut self, result: &Sort) -> Datum {
+        let var = Var::new(0, "x", Sort::Real);
+        let x = var.term();
+        let [a, b] =
+            [(); 2].map(|()| Term::num(number_in(self.random.pick(&self.palette)).cloned().unwrap_or_default()));
+        let sets =
+            [x.at_most(&a), x.less(&a), a.less(&x), a.at_most(&x).binary(Op::And, &x.at_most(&(&a + &Term::num(1))))];
+        let set = self.random.pick(&sets).clone();
+        let body = match self.random.below(9) {
+            _ if *result == Sort::Prop => set,
+            0..3 => set.unary(Op::Ind),
+            3 => x,
+            4 => x.binary(Op::Pow, &Term::num(2)),
+            5 => x.unary(*self.random.pick(&[Op::Neg, Op::Abs, Op::Exp])),
+            6 => x.binary(*self.random.pick(&[Op::Min, Op::Max]), &a),
+            7 => &(&a * &x) + &b,
+            _ => a,
+        };
+        Datum::Term(Term::lambda(&var, &body))
+    }
+
+    /// The same value with one small part drawn afresh.
+    pub fn varied(&mut self, datum: &Datum, sort: &Sort) -> Datum {
+        match (datum, sort) {
+            (Datum::Table(entries, otherwise), Sort::Fun(from, to))
+                if !entries.is_empty() && self.random.chance(0.7) =>
+            {
+                let (mut entries, index) = (entries.clone(), self.random.below(entries.len()));
+                let (key, value) = &mut entries[index];
+                if *to.as_ref() == Sort::Prop && from.as_fun().is_some() {
+                    *key = self.varied(key, from);
+                } else {
+                    *value = self.varied(value, to);
+                }
+                Datum::Table(entries, otherwise.clone())
+            }
+            _ => self.any(sort),
+        }
+    }
+}
