@@ -17,6 +17,8 @@ pub enum Kind {
     Group(Poly),
     Exp(Monomial),
     Log(Atom),
+    /// A sine or a cosine, by its argument.
+    Wave(Poly),
 }
 
 /// A factor of a monomial, identified by its term.
@@ -43,6 +45,10 @@ impl Atom {
 
     pub(super) fn log(argument: Atom) -> Atom {
         Atom(Arc::new((argument.term().unary(Op::Log), Kind::Log(argument))))
+    }
+
+    pub(super) fn wave(op: Op, argument: Poly) -> Atom {
+        Atom(Arc::new((argument.term().unary(op), Kind::Wave(argument))))
     }
 
     pub fn term(&self) -> &Term {

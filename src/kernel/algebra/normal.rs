@@ -125,6 +125,7 @@ impl Signs<'_> {
                     None => super::power::exp(&exponent.poly.times(&self.log(&base)?)),
                 })
             }
+            (Op::Sin | Op::Cos, [a]) => Form::Sum(Poly::atom(&Atom::wave(op, self.normal(a).poly))),
             (Op::Euler, _) => Form::Product(super::power::exp(&Poly::constant(1))),
             (Op::Exp, [a]) => Form::Product(super::power::exp(&self.normal(a).poly)),
             (Op::Log, [a]) => {

@@ -57,7 +57,16 @@ fn some_laws_need_no_signs() {
 
 #[test]
 fn undefined_constants_obey_no_law() {
-    for (left, right) in [("0/0", "0"), ("0/0", "1"), ("0^-1", "0"), ("sqrt(-1)^2", "-1"), ("exp(log(0))", "0"), ("(-8)^(1/3)", "-2"), ("0^x", "0"), ("exp(log(-1))", "-1")] {
+    for (left, right) in [
+        ("0/0", "0"),
+        ("0/0", "1"),
+        ("0^-1", "0"),
+        ("sqrt(-1)^2", "-1"),
+        ("exp(log(0))", "0"),
+        ("(-8)^(1/3)", "-2"),
+        ("0^x", "0"),
+        ("exp(log(-1))", "-1"),
+    ] {
         assert_eq!(equal(&Listed::default(), left, right).err(), Some(Refusal::Arithmetic), "{left} = {right}");
     }
 }
@@ -132,8 +141,16 @@ fn sums_and_products_have_the_right_strictness() {
             assert_eq!((a.plus(&b).relation(), a.times(&b).unwrap().relation()), (sum, product), "{first}, {second}");
         }
     }
-    assert_theorem(&conclude(&gap("0 < x").plus(&gap("0 <= y")), "0 < x + y").unwrap(), &["0 < x", "0 <= y"], "0 < x + y");
-    assert_theorem(&conclude(&gap("0 < x").times(&gap("0 < y")).unwrap(), "0 < x*y").unwrap(), &["0 < x", "0 < y"], "0 < x*y");
+    assert_theorem(
+        &conclude(&gap("0 < x").plus(&gap("0 <= y")), "0 < x + y").unwrap(),
+        &["0 < x", "0 <= y"],
+        "0 < x + y",
+    );
+    assert_theorem(
+        &conclude(&gap("0 < x").times(&gap("0 < y")).unwrap(), "0 < x*y").unwrap(),
+        &["0 < x", "0 < y"],
+        "0 < x*y",
+    );
 }
 
 #[test]
@@ -162,7 +179,11 @@ fn only_a_positive_factor_cancels() {
 
 #[test]
 fn an_equation_needs_both_directions() {
-    assert_theorem(&conclude(&gap("x <= y").squeezed(&gap("y <= x")).unwrap(), "x = y").unwrap(), &["x <= y", "y <= x"], "x = y");
+    assert_theorem(
+        &conclude(&gap("x <= y").squeezed(&gap("y <= x")).unwrap(), "x = y").unwrap(),
+        &["x <= y", "y <= x"],
+        "x = y",
+    );
     assert_eq!(gap("x <= y").squeezed(&gap("x <= y")).err(), Some(Refusal::Arithmetic));
 }
 

@@ -40,8 +40,14 @@ fn a_range_gives_its_ends_and_nothing_tighter() {
 
 #[test]
 fn a_value_outside_the_domain_is_unbounded() {
-    let table: [(&[&str], _); 6] =
-        [(&[], "sqrt(x)"), (&["0 <= x"], "1/x"), (&[], "0/x"), (&["0 <= x", "x <= 1"], "-log(x)"), (&["0 <= x"], "x^y"), (&[], "x^(1/2)")];
+    let table: [(&[&str], _); 6] = [
+        (&[], "sqrt(x)"),
+        (&["0 <= x"], "1/x"),
+        (&[], "0/x"),
+        (&["0 <= x", "x <= 1"], "-log(x)"),
+        (&["0 <= x"], "x^y"),
+        (&[], "x^(1/2)"),
+    ];
     for (facts, term) in table {
         assert_eq!(follows(facts, term, ">= 0").err(), Some(Refusal::Arithmetic), "{term}");
     }

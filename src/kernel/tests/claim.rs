@@ -12,7 +12,10 @@ fn a_proof_must_answer_the_statement() {
     assert!(theorem.hypotheses().is_empty());
     assert_eq!(theorem.sources()[0].standing, Standing::Proved);
     assert_eq!(claim.certify(&fact("0 <= x"), "test", "file").err(), Some(Refusal::Mismatch));
-    assert_eq!(stated("assume x >= 0 show x > 0").certify(&fact("0 < x"), "test", "file").err(), Some(Refusal::Hypothesis));
+    assert_eq!(
+        stated("assume x >= 0 show x > 0").certify(&fact("0 < x"), "test", "file").err(),
+        Some(Refusal::Hypothesis)
+    );
 }
 
 #[test]
@@ -40,10 +43,14 @@ fn an_axiom_applies_only_where_it_is_defined_and_is_remembered() {
 
 #[test]
 fn a_definition_is_closed_and_unfolds_to_its_body() {
-    let define = |parameters: &[&str], body: &str| Definition::new("d", "file", parameters.iter().map(|name| var(name)).collect(), real(body));
+    let define = |parameters: &[&str], body: &str| {
+        Definition::new("d", "file", parameters.iter().map(|name| var(name)).collect(), real(body))
+    };
     assert_eq!(define(&["x"], "x + y").err(), Some(Refusal::FreeVariable));
     assert_eq!(define(&["x", "x"], "x").err(), Some(Refusal::FreeVariable));
-    let call = |body| Term::constant(&define(&["x", "y"], body).unwrap(), Vec::new()).unwrap().apply_all(&[real("y"), real("x")]);
+    let call = |body| {
+        Term::constant(&define(&["x", "y"], body).unwrap(), Vec::new()).unwrap().apply_all(&[real("y"), real("x")])
+    };
     assert_eq!(Theorem::unfold(&call("x - y")).unwrap().conclusion(), &call("x - y").equals(&real("y - x")));
     assert_ne!(call("x - y"), call("x + y"));
     let constant = Term::constant(&Definition::constant("c", "file"), Vec::new()).unwrap();

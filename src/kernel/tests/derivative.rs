@@ -21,13 +21,26 @@ fn slopes_come_with_their_conditions() {
     for (term, slope, continuous_if, smooth_if) in table {
         let derivative = Derivative::of(&real(term), &var("x")).unwrap();
         assert!(oracle.normal(&derivative.slope).equals(&oracle.normal(&real(slope))).is_ok(), "{term}");
-        assert_eq!((derivative.continuous_if, derivative.smooth_if), (props(continuous_if), props(smooth_if)), "{term}");
+        assert_eq!(
+            (derivative.continuous_if, derivative.smooth_if),
+            (props(continuous_if), props(smooth_if)),
+            "{term}"
+        );
     }
 }
 
 #[test]
 fn corners_jumps_and_unknown_functions_have_no_derivative() {
-    for term in ["abs(x)", "min(x, 1)", "floor(x)", "ind(x < 0)", "if x < 0 then 0 else 1", "f(x)", "sum[i in 1..x : 1]", "binom(x, 2)"] {
+    for term in [
+        "abs(x)",
+        "min(x, 1)",
+        "floor(x)",
+        "ind(x < 0)",
+        "if x < 0 then 0 else 1",
+        "f(x)",
+        "sum[i in 1..x : 1]",
+        "binom(x, 2)",
+    ] {
         assert_eq!(Derivative::of(&real(term), &var("x")).err(), Some(Refusal::Shape), "{term}");
     }
 }
@@ -35,7 +48,8 @@ fn corners_jumps_and_unknown_functions_have_no_derivative() {
 #[test]
 fn the_mean_value_theorem_asks_for_continuity_at_the_ends() {
     let theorem = Theorem::mean_value(&real("sqrt(x)"), &var("x"), &real("a"), &real("b")).unwrap();
-    let premises = ["a < b", "forall[t in real : a <= t and t <= b => 0 <= t]", "forall[t in real : a < t and t < b => 0 < t]"];
+    let premises =
+        ["a < b", "forall[t in real : a <= t and t <= b => 0 <= t]", "forall[t in real : a < t and t < b => 0 < t]"];
     let existence = premises.iter().fold(theorem, |theorem, premise| theorem.modus_ponens(&fact(premise)).unwrap());
     let mean = existence.conclusion().as_op().unwrap().1[0].apply(&real("x"));
     let [above, below, equation] = mean.as_op().unwrap().1 else {

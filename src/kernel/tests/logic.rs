@@ -98,12 +98,21 @@ fn witnesses() {
 #[test]
 fn an_obtained_variable_cannot_escape() {
     let existence = fact("exists[t in real : t < x]");
-    let using = |instance: &str| fact("forall[t in real : t < x => p]").specialise(&real(instance)).unwrap().modus_ponens(&fact(&format!("{instance} < x"))).unwrap();
+    let using = |instance: &str| {
+        fact("forall[t in real : t < x => p]")
+            .specialise(&real(instance))
+            .unwrap()
+            .modus_ponens(&fact(&format!("{instance} < x")))
+            .unwrap()
+    };
     let hypotheses = ["exists[t in real : t < x]", "forall[t in real : t < x => p]"];
     assert_theorem(&existence.obtain(&var("y"), &using("y")).unwrap(), &hypotheses, "p");
     refused(existence.obtain(&var("y"), &fact("y < x")), Refusal::FreeVariable);
     refused(existence.obtain(&var("x"), &fact("p")), Refusal::FreeVariable);
-    refused(existence.obtain(&var("y"), &fact("0 < y => p").modus_ponens(&fact("0 < y")).unwrap()), Refusal::FreeVariable);
+    refused(
+        existence.obtain(&var("y"), &fact("0 < y => p").modus_ponens(&fact("0 < y")).unwrap()),
+        Refusal::FreeVariable,
+    );
 }
 
 #[test]

@@ -17,7 +17,11 @@ fn numbers() -> impl Strategy<Value = Rational> {
 
 fn terms() -> impl Strategy<Value = Term> {
     use Op::*;
-    let leaf = prop_oneof![(0..3u32).prop_map(|id| variable(id).term()), (0..2u32).prop_map(|id| variable(id).term()), numbers().prop_map(Term::num)];
+    let leaf = prop_oneof![
+        (0..3u32).prop_map(|id| variable(id).term()),
+        (0..2u32).prop_map(|id| variable(id).term()),
+        numbers().prop_map(Term::num)
+    ];
     leaf.prop_recursive(4, 14, 2, |inner| {
         let unary = proptest::sample::select(vec![Neg, Sqrt, Exp, Log, Log2, Abs, Sin, Cos, Floor]);
         let binary = proptest::sample::select(vec![Add, Add, Mul, Mul, Div, Div, Pow, Min]);
@@ -34,13 +38,17 @@ fn at_points(check: impl Fn(&Term, &Point, &[Rational], u8) -> Option<bool>) {
     let config = Config { cases: 4000, failure_persistence: None, ..Config::default() };
     let checked = std::cell::Cell::new(0);
     let inputs = (terms(), [numbers(), numbers(), numbers()], any::<u8>());
-    let result = TestRunner::new_with_rng(config, TestRng::deterministic_rng(RngAlgorithm::ChaCha)).run(&inputs, |(term, values, noise)| {
-        let point = (0..3).fold(Point::default(), |point, id| point.with(variable(id).term(), to_float(&values[id as usize])));
-        let verdict = check(&term, &point, &values, noise);
-        checked.set(checked.get() + u32::from(verdict.is_some()));
-        prop_assert_ne!(verdict, Some(false));
-        Ok(())
-    });
+    let result = TestRunner::new_with_rng(config, TestRng::deterministic_rng(RngAlgorithm::ChaCha)).run(
+        &inputs,
+        |(term, values, noise)| {
+            let point = (0..3)
+                .fold(Point::default(), |point, id| point.with(variable(id).term(), to_float(&values[id as usize])));
+            let verdict = check(&term, &point, &values, noise);
+            checked.set(checked.get() + u32::from(verdict.is_some()));
+            prop_assert_ne!(verdict, Some(false));
+            Ok(())
+        },
+    );
     result.unwrap();
     assert!(checked.get() > 800, "only {} cases were decided", checked.get());
 }
@@ -55,9 +63,13 @@ impl Oracle for Truthful<'_> {
 
     fn sign(&self, term: &Term) -> Option<Theorem> {
         let zero = Term::num(0);
-        let answers = [zero.less(term), term.less(&zero), zero.at_most(term), term.at_most(&zero), term.equals(&zero).negated()];
+        let answers =
+            [zero.less(term), term.less(&zero), zero.at_most(term), term.at_most(&zero), term.equals(&zero).negated()];
         let skipped = (u32::from(self.1) + term.size()) % 12;
-        let true_one = answers.iter().skip(if skipped < 6 { 0 } else { skipped as usize - 6 }).find(|answer| truth(answer, self.0) == Some(true))?;
+        let true_one = answers
+            .iter()
+            .skip(if skipped < 6 { 0 } else { skipped as usize - 6 })
+            .find(|answer| truth(answer, self.0) == Some(true))?;
         Theorem::assume(true_one).ok()
     }
 }
@@ -80,7 +92,9 @@ fn a_range_contains_the_value() {
         let Some(var) = term.as_var() else {
             return own;
         };
-        let end = |shift: u8, direction: i64| Term::num(&values[var.id as usize] + Rational::new(direction * i64::from((noise >> shift) % 4), 2));
+        let end = |shift: u8, direction: i64| {
+            Term::num(&values[var.id as usize] + Rational::new(direction * i64::from((noise >> shift) % 4), 2))
+        };
         let facts = [end(0, -1).at_most(term), term.at_most(&end(2, 1))];
         facts.iter().fold(own, |bounds, fact| bounds.narrowed(&Theorem::assume(fact).unwrap()).unwrap())
     }
@@ -100,8 +114,13 @@ fn a_derivative_matches_a_difference_quotient() {
         let derivative = Derivative::of(term, &x).ok().filter(|_| term.has_var(&x))?;
         let [before, after] = [-step, step].map(|shift| point.with(x.term(), to_float(&values[0]) + shift));
         let conditions = derivative.continuous_if.iter().chain(&derivative.smooth_if);
-        conditions.flat_map(|condition| [&before, point, &after].map(|at| truth(condition, at))).all(|holds| holds == Some(true)).then_some(())?;
-        let slope = Some(estimate(&derivative.slope, point)).filter(|slope| slope.error < 1e-9 && slope.value.abs() < 1e3)?.value;
+        conditions
+            .flat_map(|condition| [&before, point, &after].map(|at| truth(condition, at)))
+            .all(|holds| holds == Some(true))
+            .then_some(())?;
+        let slope = Some(estimate(&derivative.slope, point))
+            .filter(|slope| slope.error < 1e-9 && slope.value.abs() < 1e3)?
+            .value;
         let rise = Some(estimate(term, &after).minus(estimate(term, &before))).filter(|rise| rise.error < 1e-11)?.value;
         Some((rise / (2.0 * step) - slope).abs() < 1e-3 * (1.0 + slope.abs()))
     });

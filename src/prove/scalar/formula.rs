@@ -179,6 +179,12 @@ impl Search {
                 return Some(proof);
             }
         }
+        if goal.fresh_id() == 0
+            && effort.is_some()
+            && let Ok(proof) = Theorem::evaluate(goal)
+        {
+            return Some(proof);
+        }
         let gap = state.poly(high).minus(&state.poly(low));
         let at_most = |low: &Term, high: &Term, gap: &Poly| match effort {
             None => state.quick(gap, strict),
@@ -199,8 +205,24 @@ impl Search {
     /// Shows `goal` in each case of the disjunction that `split` proves.
     pub fn by_cases(&self, state: &Rc<State>, split: &Theorem, goal: &Term, fuel: Fuel) -> Option<Theorem> {
         let cases = split.conclusion().arguments(Op::Or)?;
-        let branches = cases.iter().map(|case| self.show(&self.assuming(state, case), goal, fuel));
+        let branches = cases.iter().map(|case| self.in_case(&self.assuming(state, case), goal, fuel));
         split.cases(&branches.collect::<Option<Vec<_>>>()?).ok()
+    }
+
+    /// Splits on while the goal has pieces. That needs no test points, as the goal was plausible before the split.
+    fn in_case(&self, state: &Rc<State>, goal: &Term, fuel: Fuel) -> Option<Theorem> {
+        let memo = self.formulas.borrow_mut().entry((state.id, goal.binary(Op::Or, goal))).or_default().clone();
+        let (progress, proof) = &*memo;
+        let found = proof.get().cloned().or_else(|| {
+            self.once(progress, fuel, || {
+                state.spend(1).then_some(())?;
+                state.evident(goal).or_else(|| match super::methods::cases::forced_split(state, goal) {
+                    Some(split) => self.by_cases(state, &split, goal, fuel),
+                    None => self.show(state, goal, fuel),
+                })
+            })
+        })?;
+        Some(proof.get_or_init(|| found).clone())
     }
 
     /// Shows a goal that is no comparison in each case of the first open disjunction.

@@ -125,24 +125,34 @@ impl State {
         if self.absurdity().is_some() {
             return;
         }
-        self.spend(6);
-        let (forms, settled) = self.watching(|| match source.conclusion().as_in_int() {
+        let (forms, settled) = self.watching(|| self.read(source));
+        self.enter(source, forms, settled);
+    }
+
+    fn read(&self, source: &Theorem) -> Vec<Inequality> {
+        self.spend(4);
+        let forms = match source.conclusion().as_in_int() {
             Some(term) => self.file_integer(term, source),
             None if comparison(source.conclusion()).is_some() => self.forms(source),
             None => self.file_nonzero(source),
-        });
-        let known = self.facts();
+        };
+        forms.unwrap_or_default()
+    }
+
+    fn enter(&self, source: &Theorem, forms: Vec<Inequality>, settled: bool) {
+        let (known, read) = (self.facts(), forms.iter().map(|form| (form.poly().clone(), form.relation())).collect());
         let is_new = |form: &Inequality| {
             form.poly().as_constant().is_none()
                 && !known.iter().any(|other| other.poly() == form.poly() && other.relation().implies(form.relation()))
         };
-        let forms = forms.unwrap_or_default();
         forms.iter().for_each(|form| self.note_absurd(form.absurd().ok()));
         let forms: Vec<Inequality> = forms.into_iter().filter(is_new).collect();
         let solution = forms.iter().filter(|form| form.relation() == Relation::Zero).find_map(|form| self.solve(form));
         forms.iter().for_each(|form| _ = self.limit_atoms(form));
-        self.push_entry(Entry { source: source.clone(), forms, settled });
-        self.forget_provisional();
+        if !forms.is_empty() || source.conclusion().as_in_int().is_some() {
+            self.forget_provisional();
+        }
+        self.push_entry(Entry { source: source.clone(), forms, read, settled });
         if let Some(equation) = solution {
             self.record_solution(equation);
         }
@@ -197,10 +207,15 @@ impl State {
             self.knowledge.borrow().entries.iter().filter(|entry| chosen(entry)).cloned().collect();
         let mut changed = false;
         for entry in entries {
-            self.knowledge.borrow_mut().entries.retain(|other| !Rc::ptr_eq(other, &entry));
-            self.file(&entry.source);
-            let polys = |entry: &Entry| entry.forms.iter().map(|form| form.poly().clone()).collect::<Vec<_>>();
-            changed |= self.knowledge.borrow().entries.last().is_some_and(|new| polys(new) != polys(&entry));
+            let ((forms, settled), solved) =
+                (self.watching(|| self.read(&entry.source)), self.knowledge.borrow().solved.len());
+            let same = |(new, old): (&Inequality, &(Poly, Relation))| *new.poly() == old.0 && new.relation() == old.1;
+            if forms.len() != entry.read.len() || !forms.iter().zip(&entry.read).all(same) {
+                self.knowledge.borrow_mut().entries.retain(|other| !Rc::ptr_eq(other, &entry));
+                self.enter(&entry.source, forms, settled);
+                changed = true;
+            }
+            changed |= self.knowledge.borrow().solved.len() > solved;
         }
         changed
     }

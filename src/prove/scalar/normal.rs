@@ -2,7 +2,7 @@
 
 use super::factor::factorise;
 use super::state::State;
-use crate::kernel::{Inequality, Node, Normal, Op, Oracle, Poly, Relation, Term, Theorem};
+use crate::kernel::{Inequality, Kind, Node, Normal, Op, Oracle, Poly, Relation, Term, Theorem};
 use crate::prove::derived::{congruence, sides, transitivity};
 
 impl Oracle for State {
@@ -69,7 +69,9 @@ impl State {
         let normal = if needs_factors { Normal::of(term, &Factoring(self)) } else { Normal::of(term, self) };
         let is_ring = matches!(term.node(), Node::Var(_) | Node::Num(_) | Node::Op(Op::Add | Op::Mul | Op::Neg, _));
         let atom = normal.poly().terms().first().and_then(|(monomial, _)| monomial.as_atom());
-        let Some(atom) = atom.filter(|atom| !is_ring && atom.is_opaque() && same_head(atom.term(), term)) else {
+        let Some(atom) = atom.filter(|atom| {
+            !is_ring && matches!(atom.kind(), Kind::Opaque | Kind::Wave(_)) && same_head(atom.term(), term)
+        }) else {
             return normal;
         };
         let renamed = || transitivity(&normal.equals(&Normal::opaque(atom.term())).ok()?, &self.solution(atom.term())?);

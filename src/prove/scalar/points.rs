@@ -3,6 +3,7 @@
 use super::state::State;
 use crate::kernel::{Atom, Kind, Monomial, Node, Op, Poly, Sort, Term};
 use crate::number::Rational;
+use crate::prove::derived::conjuncts;
 use crate::sample::{Estimate, Point, Region, estimate, truth};
 use rustc_hash::FxHashMap;
 use std::cell::RefCell;
@@ -16,6 +17,7 @@ pub type Values = Rc<[Estimate]>;
 
 pub struct Points {
     region: Region,
+    facts: Vec<Term>,
     list: RefCell<Vec<Point>>,
     values: RefCell<FxHashMap<Monomial, Values>>,
 }
@@ -23,6 +25,17 @@ pub struct Points {
 impl Points {
     pub fn list(&self) -> Vec<Point> {
         self.list.borrow().clone()
+    }
+
+    /// Adds points. One on a boundary may lie just outside it, so it stands for all those within rounding of it.
+    fn add(&self, points: impl Iterator<Item = Point>) {
+        let is_whole = |unknown: &Term| self.facts.iter().any(|fact| fact.as_in_int() == Some(unknown));
+        let is_inside =
+            |point: &Point| self.facts.iter().all(|fact| fact.is(Op::Eq) || truth(fact, point) == Some(true));
+        self.list
+            .borrow_mut()
+            .extend(points.map(|point| if is_inside(&point) { point } else { point.blurred(is_whole) }));
+        self.values.take();
     }
 }
 
@@ -108,6 +121,10 @@ impl Evaluator<'_> {
         match (atom.kind(), self.moved) {
             (_, Some((unknown, values))) if unknown == atom => values.clone(),
             (Kind::Group(poly), _) => self.poly(poly),
+            (Kind::Wave(argument), _) => {
+                let op = if atom.term().is(Op::Sin) { Op::Sin } else { Op::Cos };
+                with_number(op, &self.poly(argument), &Rational::ZERO)
+            }
             (Kind::Log(inner), _) => {
                 with_number(Op::Log, &self.monomial(&Monomial::power(inner, Rational::ONE)), &Rational::ZERO)
             }
@@ -126,7 +143,8 @@ impl State {
         let (also, starts) = self.sampling.borrow().clone();
         let given = self.knowledge.borrow().given.clone();
         let recent = &given[given.len().saturating_sub(400)..];
-        let facts: Vec<Term> = recent.iter().map(|fact| self.with_normal_calls(fact.conclusion())).collect();
+        let facts = recent.iter().flat_map(|fact| conjuncts(&self.with_normal_calls(fact.conclusion())));
+        let facts: Vec<Term> = facts.collect::<indexmap::IndexSet<_>>().into_iter().collect();
         let also: Vec<Term> = also.iter().map(|term| self.with_normal_calls(term)).collect();
         self.deep.set(deep);
         let region = Region::new(&facts, &also);
@@ -136,7 +154,9 @@ impl State {
             60 + facts.iter().map(|fact| u64::from(fact.size().min(200))).sum::<u64>()
                 * if list.len() < 8 { 6 } else { 2 },
         );
-        self.points.get_or_init(|| Points { region, list: RefCell::new(list), values: RefCell::default() })
+        let points = Points { region, facts, list: RefCell::default(), values: RefCell::default() };
+        points.add(list.into_iter());
+        self.points.get_or_init(|| points)
     }
 
     /// The term with each call as the normal form spells it, so that equal calls get one value.
@@ -210,12 +230,11 @@ impl State {
         let goal = low.term().at_most(&high.term());
         self.spend(20 + work * (40 + u64::from(goal.size().min(2000))) / 120);
         let found = points.region.tighten(&goal, &starts, work);
+        points.add(found.into_iter().take(2));
         let list = &mut points.list.borrow_mut();
-        list.extend(found.into_iter().take(2));
         if list.len() > MAX_POINTS {
             list.drain(FIRST_POINTS..FIRST_POINTS + 8);
         }
-        points.values.take();
     }
 
     /// At each point, the value of `poly` relative to the size of its terms. It is 2 where that is not known.

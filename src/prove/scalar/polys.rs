@@ -113,7 +113,9 @@ fn collect_nested(monomial: &Monomial, atoms: &mut Vec<Atom>) {
         if !atoms.contains(atom) {
             atoms.push(atom.clone());
             match atom.kind() {
-                Kind::Group(poly) => poly.terms().iter().for_each(|(inner, _)| collect_nested(inner, atoms)),
+                Kind::Group(poly) | Kind::Wave(poly) => {
+                    poly.terms().iter().for_each(|(inner, _)| collect_nested(inner, atoms))
+                }
                 Kind::Exp(inner) => collect_nested(inner, atoms),
                 Kind::Log(inner) => collect_nested(&Monomial::power(inner, Rational::ONE), atoms),
                 Kind::Opaque | Kind::Prime(_) => {}
@@ -158,7 +160,7 @@ impl Atom {
     pub(super) fn depends_on(&self, other: &Atom) -> bool {
         match self.kind() {
             _ if self.term().size() <= other.term().size() => self == other,
-            Kind::Group(poly) => poly.depends_on(other),
+            Kind::Group(poly) | Kind::Wave(poly) => poly.depends_on(other),
             Kind::Exp(argument) => argument.depends_on(other),
             Kind::Log(argument) => argument.depends_on(other),
             Kind::Opaque | Kind::Prime(_) => false,

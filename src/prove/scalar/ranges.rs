@@ -68,11 +68,11 @@ impl State {
         self.beyond(poly, &End { value: Rational::ZERO, strict: range.is_positive() }, true)
     }
 
-    /// The finite ends of an atom's range, as facts.
-    pub fn range_facts(&self, atom: &Atom) -> Vec<Inequality> {
-        let (range, poly) = (self.atom_range(atom), Poly::atom(atom));
+    /// The finite ends of the range of `poly`, as facts.
+    pub fn range_facts(&self, poly: &Poly) -> Vec<Inequality> {
+        let range = self.range(poly);
         let ends = [(range.low, true), (range.high, false)];
-        ends.into_iter().filter_map(|(end, is_lower)| self.beyond(&poly, &end?, is_lower)).collect()
+        ends.into_iter().filter_map(|(end, is_lower)| self.beyond(poly, &end?, is_lower)).collect()
     }
 
     /// Records a comparison of a term with a number.

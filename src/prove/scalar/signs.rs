@@ -56,44 +56,59 @@ impl State {
     }
 
     fn find_sign(&self, poly: &Poly) -> Option<Sign> {
-        let range = self.range(poly);
-        let guess = match (range.is_nonnegative(), range.is_nonpositive()) {
-            (true, _) => Some(1),
-            (_, true) => Some(-1),
-            _ if self.deep.get() => Some(self.guess_sign(poly)?).filter(|&direction| direction != 0),
-            _ => None,
-        };
         let attempt = |direction: i32| {
             let directed = poly.directed(direction);
-            let weak = self.quick(&directed, false).or_else(|| self.searched(&directed, false))?;
-            let strict = || self.quick(&directed, true).or_else(|| self.searched(&directed, true));
-            let proof = if weak.relation() == Relation::Nonnegative { strict().unwrap_or(weak) } else { weak };
+            let weak = self.quick(&directed, false)?;
+            let is_weak = weak.relation() == Relation::Nonnegative;
+            let proof = if is_weak { self.quick(&directed, true).unwrap_or(weak) } else { weak };
             Some(Sign { negative: direction < 0, proof })
         };
-        guess.map_or_else(|| attempt(1).or_else(|| attempt(-1)), attempt)
+        let first = if self.range(poly).is_nonpositive() { -1 } else { 1 };
+        attempt(first).or_else(|| attempt(-first))
     }
 
-    /// A short search, in a deep state. A lone variable has the sign that its facts give it, or none.
-    fn searched(&self, poly: &Poly, strict: bool) -> Option<Inequality> {
-        let is_variable = poly.len() == 1 && poly.atoms().iter().all(|atom| atom.term().as_var().is_some());
-        if !self.deep.get() || self.nesting.get() >= 2 || (strict && self.vanishes_somewhere(poly)) {
-            return None;
+    /// As `sign`, but in a deep state with a short search where the test points promise more.
+    pub fn searched_sign(&self, poly: &Poly) -> Option<Sign> {
+        let cheap = self.sign(poly);
+        if cheap.as_ref().is_some_and(|sign| sign.proof.relation() != Relation::Nonnegative) {
+            return cheap;
         }
+        self.lacks_signs.set(true);
+        let is_variable = poly.len() == 1 && poly.atoms().iter().all(|atom| atom.term().as_var().is_some());
+        if !self.deep.get() || self.nesting.get() >= 2 || !self.searched.borrow_mut().insert(poly.clone()) {
+            return cheap;
+        }
+        let direction = self.guess_sign(poly).filter(|&direction| direction != 0)?;
+        let directed = poly.directed(direction);
+        let units = if is_variable { SIGN_BUDGET / 6 } else { SIGN_BUDGET } >> (2 * self.nesting.get());
+        let search = |strict| {
+            let attempt = |search: &Search, state: &_, fuel| search.bound(state, &directed, strict, fuel);
+            self.shared.budget.within(units, || Search::default().deepen(self, attempt))
+        };
         self.nesting.set(self.nesting.get() + 1);
-        let units = if is_variable { SIGN_BUDGET / 6 } else { SIGN_BUDGET } >> (2 * self.nesting.get() - 2);
-        let proof = self.shared.budget.within(units, || {
-            Search::default().deepen(self, |search, state, fuel| search.bound(state, poly, strict, fuel))
-        });
+        let touches = self.values(poly).iter().any(|value| value.sign().unwrap_or(0) == 0 && value.error < 1e-9);
+        let strict = if touches && cheap.is_some() { None } else { search(true) };
+        let proof = strict.or_else(|| if cheap.is_none() { search(false) } else { None });
         self.nesting.set(self.nesting.get() - 1);
-        proof
+        let Some(proof) = proof else {
+            return cheap;
+        };
+        let sign = Sign { negative: direction < 0, proof };
+        self.settled.borrow_mut().signs.insert(poly.clone(), sign.clone());
+        Some(sign)
     }
 
     /// The sign of a term, in the form that the kernel's normal form asks for.
     pub fn sign_theorem(&self, term: &Term) -> Option<Theorem> {
-        let (poly, zero) = (self.poly(term), Term::num(0));
-        let Some(sign) = self.sign(&poly) else {
-            return self.known_nonzero(term, &zero);
-        };
+        match self.searched_sign(&self.poly(term)) {
+            Some(sign) => self.stated(term, &sign),
+            None => self.known_nonzero(term, &Term::num(0)),
+        }
+    }
+
+    /// The comparison of `term` with zero that `sign` gives. It narrows the range of the term from now on.
+    fn stated(&self, term: &Term, sign: &Sign) -> Option<Theorem> {
+        let zero = Term::num(0);
         let (low, high) = if sign.negative { (term, &zero) } else { (&zero, term) };
         let theorem = sign.proof.conclude(&compared(low, high, sign.is_strict()), self).ok()?;
         if self.bounds(term).conclude(theorem.conclusion()).is_err() {
@@ -144,7 +159,9 @@ impl State {
             let range = match self.atom_range(atom) {
                 range if range.excludes_zero() => range,
                 _ => {
-                    self.sign_theorem(atom.term());
+                    let poly = self.poly(atom.term());
+                    let sign = if exponent.is_negative() { self.searched_sign(&poly) } else { self.sign(&poly) };
+                    sign.and_then(|sign| self.stated(atom.term(), &sign));
                     self.atom_range(atom)
                 }
             };
@@ -161,7 +178,7 @@ impl State {
 
     /// `0 < 1/abs(poly)`, with the sign of `poly`.
     pub fn reciprocal(&self, poly: &Poly) -> Option<Sign> {
-        let negative = self.sign(poly).filter(Sign::is_strict)?.negative;
+        let negative = self.searched_sign(poly).filter(Sign::is_strict)?.negative;
         let (monomial, value) = self.normal(&(&Term::num(if negative { -1 } else { 1 }) / &poly.term())).product();
         Some(Sign { negative, proof: self.monomial_sign(&monomial, &value)? })
     }
@@ -198,6 +215,7 @@ impl State {
             return self.by_range(goal).and_then(enough);
         }
         self.by_range(goal).and_then(enough).or_else(|| {
+            (self.points.get().is_none() || self.could_hold(goal, strict)).then_some(())?;
             let (factor, rest) = self.primitive(goal);
             let through_rest = || direct(&rest)?.times(&self.monomial_sign(&factor.0, &factor.1)?).ok();
             let proof = if factor.0.is_one() { None } else { through_rest() };

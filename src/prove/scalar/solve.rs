@@ -53,7 +53,9 @@ impl State {
             [(atom, exponent)] if atom == unknown => {
                 self.transparent(&root(exponent)?, poly).filter(|zero| !zero.term().contains(unknown.term()))
             }
-            [(atom, exponent)] if !matches!(atom.kind(), Kind::Exp(_)) => again(atom.term() - &root(exponent)?),
+            [(atom, exponent)] if matches!(atom.kind(), Kind::Group(_) | Kind::Log(_)) => {
+                again(atom.term() - &root(exponent)?)
+            }
             _ if self.guess_sign(&value) == Some(1) => {
                 again(&monomial.term().unary(Op::Log) - &value.term().unary(Op::Log))
             }

@@ -3,10 +3,10 @@
 use super::lemmas::Lemmas;
 use super::points::Points;
 use super::signs::Sign;
-use crate::kernel::{Atom, Bounds, Inequality, Normal, Poly, Term, Theorem};
+use crate::kernel::{Atom, Bounds, Inequality, Normal, Poly, Relation, Term, Theorem};
 use crate::prove::budget::Budget;
 use crate::sample::Point;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use std::cell::{Cell, OnceCell, RefCell};
 use std::rc::{Rc, Weak};
 
@@ -25,6 +25,8 @@ pub struct Entry {
     pub source: Theorem,
     /// The gap as written, then without denominators, then rounded.
     pub forms: Vec<Inequality>,
+    /// What all its forms say, including those that other entries have already.
+    pub read: Vec<(Poly, Relation)>,
     /// Whether no further sign could improve it.
     pub settled: bool,
 }
@@ -78,6 +80,10 @@ pub struct State {
     pub settled: RefCell<Settled>,
     /// Counts the questions left open, so that a caller can tell whether its result is settled.
     pub doubts: Cell<u64>,
+    /// Whether a normal form has wanted a sign that only a search could give.
+    pub lacks_signs: Cell<bool>,
+    /// The polynomials whose sign has been searched for.
+    pub searched: RefCell<FxHashSet<Poly>>,
     /// How many searches for a sign are under way.
     pub nesting: Cell<u32>,
     /// Terms besides the facts that test points must give a value, and the points to start from.
@@ -96,6 +102,8 @@ impl State {
             provisional: RefCell::default(),
             settled: RefCell::default(),
             doubts: Cell::new(0),
+            lacks_signs: Cell::new(false),
+            searched: RefCell::default(),
             nesting: Cell::new(0),
             sampling: RefCell::default(),
             points: OnceCell::new(),
@@ -118,6 +126,7 @@ impl State {
     fn copy(&self) -> Rc<State> {
         let state = self.blank();
         state.knowledge.replace(self.knowledge.borrow().clone());
+        state.lacks_signs.set(self.lacks_signs.get());
         let settled = self.settled.borrow();
         if settled.normals.len() <= MAX_INHERITED {
             state.settled.replace(settled.clone());
@@ -156,11 +165,10 @@ impl State {
     pub fn filled(self: Rc<State>, facts: &[Theorem], deep: bool) -> Rc<State> {
         let state = self;
         state.learn_all(facts);
-        if deep {
-            state.deep.set(true);
+        state.deep.set(deep);
+        if deep && state.lacks_signs.get() {
             state.forget_provisional();
             state.reconsider(|entry| !entry.settled);
-            state.resolve_clauses();
         }
         state
     }

@@ -100,13 +100,25 @@ fn unsigned_factor(state: &State, poly: &Poly) -> Option<Theorem> {
         .find_map(|atom| on_sign(state, &Poly::atom(&atom)))
 }
 
+/// A split on a piece of the goal, or if that is linear on a piece of a linear fact about the same variables.
+pub fn forced_split(state: &State, goal: &Term) -> Option<Theorem> {
+    let gap = crate::kernel::comparison(goal).map(|(low, high, _)| state.poly(high).minus(&state.poly(low)))?;
+    let is_linear = |poly: &Poly| {
+        poly.terms().iter().all(|(monomial, _)| monomial.is_one() || monomial.as_atom().is_some_and(Atom::is_opaque))
+    };
+    piecewise_split(state, &gap).or_else(|| {
+        let facts = related_facts(state, Some(&gap).filter(|gap| is_linear(gap))?);
+        facts.iter().filter(|fact| is_linear(fact.poly())).find_map(|fact| piecewise_split(state, fact.poly()))
+    })
+}
+
 /// The facts that share an unknown with the goal, or all of them for a goal without any.
-fn related_facts(goal: &Goal) -> Vec<Inequality> {
-    let vars = goal.poly.term().vars();
+fn related_facts(state: &State, goal: &Poly) -> Vec<Inequality> {
+    let vars = goal.term().vars();
     let related = |fact: &Inequality| {
         vars.is_empty() || fact.poly().atoms().iter().any(|atom| vars.iter().any(|var| atom.term().has_var(var)))
     };
-    goal.state.cleared_facts().into_iter().filter(related).collect()
+    state.cleared_facts().into_iter().filter(related).collect()
 }
 
 pub fn on_pieces(goal: &Goal) -> Vec<Move> {
@@ -117,7 +129,7 @@ pub fn on_pieces(goal: &Goal) -> Vec<Move> {
     clauses
         .sort_by_key(|clause| (!vars.iter().any(|var| clause.conclusion().has_var(var)), clause.conclusion().size()));
     let of_facts = || {
-        related_facts(goal)
+        related_facts(state, &goal.poly)
             .iter()
             .find_map(|fact| piecewise_split(state, fact.poly()).or_else(|| unsigned_factor(state, fact.poly())))
     };
@@ -158,7 +170,7 @@ pub fn on_values(goal: &Goal) -> Vec<Move> {
     let open = nonzero.iter().find(|(gap, _)| state.sign(gap).is_none());
     moves.extend(open.and_then(|(gap, _)| on_sign(state, gap)).map(|split| splitting(2, split)));
     moves.extend(poly.unknowns().iter().filter_map(|atom| on_first_integer(goal, atom)).take(2));
-    moves.extend(related_facts(goal).iter().filter_map(on_larger_summand).take(2));
+    moves.extend(related_facts(state, &goal.poly).iter().filter_map(on_larger_summand).take(2));
     moves
 }
 

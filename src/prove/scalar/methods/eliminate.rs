@@ -25,7 +25,10 @@ pub fn moves(goal: &Goal) -> Vec<Move> {
             .cloned()
             .collect();
         let stated = divisors.len();
-        for bound in state.range_facts(atom) {
+        let unit =
+            powers.iter().map(|(exponent, _)| exponent.clone()).filter(Rational::is_positive).reduce(|a, b| a.gcd(&b));
+        let unit = unit.filter(|unit| !unit.is_integer() || atom.is_exp()).unwrap_or(Rational::ONE);
+        for bound in state.range_facts(&Poly::power_of(atom, &unit)) {
             if !divisors
                 .iter()
                 .any(|known| super::ratio(known.poly(), bound.poly()).is_some_and(|factor| factor.is_positive()))
@@ -52,7 +55,7 @@ fn by_fact(
     surcharge: Fuel,
 ) -> Option<Vec<Move>> {
     let state = &goal.state;
-    let (degree, leading) = fact.poly().collect(atom).into_iter().next()?;
+    let (degree, leading) = fact.poly().collect(atom).into_iter().next().filter(|(degree, _)| degree.is_positive())?;
     let (top, top_coefficient) =
         powers.first().filter(|(top, _)| *top >= degree && (top / &degree) <= Rational::from(MAX_STEPS as i64))?;
     let direction = state.guess_sign(&leading)?;

@@ -47,6 +47,7 @@ pub const METHODS: &[Method] = &[
     method(polynomial::complete_square, Stage::Cleared, 1),
     method(cases::on_pieces, Stage::Cleared, 1),
     method(tangents::moves, Stage::Any, 1),
+    method(shapes::moves, Stage::Cleared, 1),
     method(calculus::moves, Stage::Any, 2),
     method(products::moves, Stage::Cleared, 2),
     method(shares::moves, Stage::Any, 2),

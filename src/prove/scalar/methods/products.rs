@@ -72,7 +72,9 @@ fn related_facts(goal: &Goal) -> Vec<Inequality> {
     found.retain(|fact| fact.poly().len() > 1);
     found.truncate(MAX_FACTS);
     for atom in atoms.iter().rev().take(MAX_FACTS) {
-        let bounds = state.atom_facts(atom).into_iter().chain(state.range_facts(atom));
+        let is_root = atom.as_group().is_some() || matches!(atom.kind(), crate::kernel::Kind::Prime(_));
+        let unit = if is_root { Rational::new(1, 2) } else { Rational::ONE };
+        let bounds = state.atom_facts(atom).into_iter().chain(state.range_facts(&Poly::power_of(atom, &unit)));
         let new: Vec<_> = bounds
             .filter(|bound| bound.poly().len() > 1 && found.iter().all(|known| known.poly() != bound.poly()))
             .collect();

@@ -1,9 +1,9 @@
 //! Monotonicity through matching shapes: `f(a) <= f(b)` from `a <= b`, by the `@mono` lemmas.
 
-use crate::kernel::{Inequality, Op, Relation, Term, comparison};
+use crate::kernel::{Inequality, Op, Poly, Relation, Term, comparison};
 use crate::prove::rule::Tag;
 use crate::prove::scalar::polys::compared;
-use crate::prove::scalar::search::{Fuel, Search};
+use crate::prove::scalar::search::{Fuel, Goal, Move, Search};
 use crate::prove::scalar::state::State;
 use std::rc::Rc;
 
@@ -94,4 +94,36 @@ fn without_common(lows: &[Term], highs: &[Term]) -> (Vec<Term>, Vec<Term>, Vec<T
         }
     }
     (left, right, common)
+}
+
+/// Cancels two opaque values of one function against each other, as in `floor(b) - floor(a)`.
+pub fn moves(goal: &Goal) -> Vec<Move> {
+    let groups =
+        goal.poly.group_by(|atom| atom.is_unknown() && atom.term().as_op().is_some_and(|(op, _)| !op.is_binder()));
+    let signed = |sign| {
+        let has_sign = move |(_, coefficient): &&(_, Poly)| goal.state.guess_sign(coefficient) == Some(sign);
+        groups
+            .iter()
+            .filter(|(key, _)| key.as_atom().is_some())
+            .filter(has_sign)
+            .map(|(key, coefficient)| (key.term(), coefficient))
+    };
+    let pairs = signed(-1).flat_map(|low| signed(1).map(move |high| (low.clone(), high)));
+    let by_pair = |((low, debt), (high, _)): ((Term, &Poly), (Term, &Poly))| {
+        let (state, weight) = (&goal.state, debt.negated());
+        let gap = state.poly(&high).minus(&state.poly(&low));
+        let rest = goal.poly.minus(&weight.times(&gap));
+        let usable =
+            low.as_op()?.0 == high.as_op()?.0 && state.could_hold(&gap, false) && state.could_hold(&rest, goal.strict);
+        usable.then(|| {
+            Move::new(1, move |search, goal, fuel| {
+                let others = [(&weight, false), (&rest, goal.strict)]
+                    .map(|(poly, strict)| search.bound(&goal.state, poly, strict, fuel));
+                let [weight, rest] = others;
+                let (weight, rest) = (weight?, rest?);
+                Some(search.by_shape(&goal.state, &low, &high, false, fuel)?.times(&weight).ok()?.plus(&rest))
+            })
+        })
+    };
+    pairs.filter_map(by_pair).collect()
 }
