@@ -2,6 +2,7 @@
 
 mod declarations;
 mod diagnostic;
+pub mod latex;
 pub mod limits;
 mod outline;
 mod reader;

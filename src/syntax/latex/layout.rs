@@ -90,12 +90,20 @@ impl Item {
 
     /// Whether `test` holds of this item or of one anywhere in it.
     pub fn any(&self, test: &impl Fn(&Item) -> bool) -> bool {
+        test(self) || self.parts().any(|item| item.any(test))
+    }
+
+    pub fn is_deeper_than(&self, depth: usize) -> bool {
+        depth == 0 || self.parts().any(|item| item.is_deeper_than(depth - 1))
+    }
+
+    fn parts(&self) -> impl Iterator<Item = &Item> {
         let inner: &[Vec<Item>] = match &self.shape {
             Shape::Command(_, arguments) => arguments,
             Shape::Group(content) | Shape::Brackets(_, content, _) => std::slice::from_ref(content),
             _ => &[],
         };
-        test(self) || inner.iter().chain(&self.subscript).chain(&self.superscript).flatten().any(|item| item.any(test))
+        inner.iter().chain(&self.subscript).chain(&self.superscript).flatten()
     }
 }
 
@@ -207,6 +215,16 @@ fn items<'a>(pairs: impl Iterator<Item = Pair<'a, Rule>>, cleaned: &Cleaned) -> 
             let Some(last) = list.pop() else { continue };
             item = last;
         }
+        // `\DeclareMathOperator{\E}{\mathbb{E}}` puts one font inside another.
+        if let Shape::Command(font, arguments) = &item.shape
+            && let ("\\mathrm", [inner]) = (font.as_str(), arguments[0].as_slice())
+            && matches!(inner.shape, Shape::Command(..) | Shape::Text(_))
+        {
+            item = inner.clone();
+        }
+        if item.inside("( \\{").is_some() {
+            spell_function(&mut list);
+        }
         for script in parts {
             attach(&mut item, script, cleaned)?;
         }
@@ -216,6 +234,16 @@ fn items<'a>(pairs: impl Iterator<Item = Pair<'a, Rule>>, cleaned: &Cleaned) -> 
     let Some(at) = list.iter().position(|item| item.is_among("\\over \\choose")) else { return Ok(list) };
     let name = if list[at].token() == "\\over" { "\\frac" } else { "\\binom" };
     Ok(vec![Item::new(Shape::Command(name.into(), vec![list[..at].to_vec(), list[at + 1..].to_vec()]), list[0].place)])
+}
+
+/// Before a bracket, the letters `exp` or `log` are the function, though their backslash is missing.
+fn spell_function(list: &mut Vec<Item>) {
+    let Some(start) = list.len().checked_sub(3) else { return };
+    let name = latex(&list[start..]);
+    if lists("exp log min max", &name) {
+        list[start] = Item::new(Shape::Token(format!("\\{name}")), list[start].place);
+        list.truncate(start + 1);
+    }
 }
 
 fn attach(item: &mut Item, script: Pair<Rule>, cleaned: &Cleaned) -> Result<(), String> {

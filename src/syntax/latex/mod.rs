@@ -17,6 +17,8 @@ mod macros;
 mod reading;
 mod scope;
 mod steps;
+#[cfg(test)]
+mod tests;
 mod tokens;
 mod translate;
 

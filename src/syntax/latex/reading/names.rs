@@ -4,6 +4,8 @@ use crate::syntax::latex::clean::lists;
 use crate::syntax::latex::layout::{Item, Shape};
 use crate::syntax::{GREEK, KEYWORDS};
 
+/// Accents and scripts nest at most this deep in a name. Naming looks at each part more than once.
+const DEEPEST_SYMBOL: usize = 6;
 const OTHER_LETTERS: &str = "ell varphi vartheta varrho varsigma varpi varkappa hbar imath jmath aleph";
 const SIGNS: [(&str, &str); 12] = [
     ("+", "plus"),
@@ -59,6 +61,7 @@ pub fn symbol_name(item: &Item) -> Option<String> {
 /// The letters of `\mathrm{err}` or `\text{err}`.
 pub fn word(item: &Item) -> Option<String> {
     let letters = match &item.shape {
+        Shape::Command(_, arguments) if arguments[0].iter().any(|part| part.is_deeper_than(DEEPEST_SYMBOL)) => return None,
         Shape::Text(words) => words.trim().replace(['-', ' '], "_"),
         Shape::Command(font, arguments) if font == "\\mathrm" => {
             let (last, others) = arguments[0].split_last()?;
@@ -89,6 +92,7 @@ pub fn word(item: &Item) -> Option<String> {
 
 fn stem(item: &Item) -> Option<String> {
     match &item.shape {
+        Shape::Command(..) | Shape::Group(_) if item.without_superscript().is_deeper_than(DEEPEST_SYMBOL) => None,
         Shape::Token(token) => match token.strip_prefix('\\') {
             Some(name) => {
                 (GREEK.iter().any(|(_, greek)| *greek == name) || lists(OTHER_LETTERS, name)).then(|| name.to_string())
@@ -119,6 +123,7 @@ fn stem(item: &Item) -> Option<String> {
 /// A script as part of a name. Different scripts give different text.
 fn script(items: &[Item]) -> Option<String> {
     let part = |item: &Item| match (&item.shape, SIGNS.iter().find(|(sign, _)| *sign == item.token())) {
+        _ if item.is_deeper_than(DEEPEST_SYMBOL) => None,
         (Shape::Number(digits), _) if !item.has_scripts() => Some(digits.replace('.', "_point_")),
         (_, Some((_, name))) if !item.has_scripts() => Some(format!("_{name}_")),
         _ if item.token() == "," => Some("_".to_string()),
