@@ -5,9 +5,13 @@
 
 mod binders;
 mod digits;
+pub mod escape;
+pub mod math;
+pub mod paper;
 mod read;
 mod shape;
 mod text;
+mod typeset;
 
 pub use digits::decimal;
 

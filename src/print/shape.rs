@@ -154,6 +154,34 @@ impl Shape {
         }
     }
 
+    /// Whether this or any part of it passes the test.
+    pub fn any(&self, test: &dyn Fn(&Shape) -> bool) -> bool {
+        let any_of = |parts: &[Shape]| parts.iter().any(|part| part.any(test));
+        test(self)
+            || match self {
+                Shape::Number(_) | Shape::Name(_) | Shape::Word(_) => false,
+                Shape::Call(head, parts) => head.any(test) || any_of(parts),
+                Shape::Function(_, parts) | Shape::Listed(parts) => any_of(parts),
+                Shape::Prefix(_, operand) => operand.any(test),
+                Shape::Run(first, rest) => first.any(test) || rest.iter().any(|(_, part)| part.any(test)),
+                Shape::If(parts) => any_of(&**parts),
+                Shape::Binder(_, clauses, body) => {
+                    let part = |(Clause::In(_, part) | Clause::Draw(_, part) | Clause::Filter(part)): &Clause| part.any(test);
+                    body.any(test) || clauses.iter().any(part)
+                }
+            }
+    }
+
+    /// Whether it has only numbers, calls, arithmetic and comparisons.
+    pub fn is_numerical(&self) -> bool {
+        !self.any(&|part| match part {
+            Shape::Binder(..) | Shape::If(_) | Shape::Listed(_) => true,
+            Shape::Function(op, _) => matches!(op, Op::Ind | Op::Card | Op::Finite | Op::Uniform | Op::Defined),
+            Shape::Run(_, rest) if rest.iter().any(|(operator, _)| *operator == Infix::In) => true,
+            _ => part.level() < Level::Relation,
+        })
+    }
+
     /// Whether the first thing written is a minus sign, which may not follow another operator.
     pub fn starts_with_minus(&self) -> bool {
         match self {

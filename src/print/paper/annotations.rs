@@ -1,0 +1,97 @@
+//! The `% leq:` lines that let `leq check` read the numerical displays of the LaTeX back.
+
+use super::Piece;
+use super::writer::Writer;
+use crate::elaborate::{Declaration, Declared, Fact, Link, Statement};
+use crate::kernel::Term;
+use crate::print::read::Reader;
+use crate::print::shape::{Level, Shape};
+use crate::print::source::{declarations_text, definition_text, is_from_library, stated, statement_declarations};
+use crate::syntax::Span;
+
+impl Writer<'_> {
+    pub(super) fn annotate(&mut self, line: impl FnOnce(&mut Self) -> String) {
+        if self.paper.options.with_annotations {
+            let line = line(self);
+            self.push(Piece::Annotation(line, None));
+        }
+    }
+
+    /// A term as `.leq` text, with the names that the entry gives its variables.
+    fn written_out(&self, term: &Term) -> Shape {
+        self.literal_reader().shape(term)
+    }
+
+    fn literal_reader(&self) -> Reader {
+        let mut reader = self.reader.clone();
+        reader.is_for_page = false;
+        reader.abbreviations.clear();
+        reader
+    }
+
+    /// Everything that the statement has in scope, so that its environment can be moved on its own.
+    pub(super) fn annotate_statement(&mut self, claim: &Declaration, statement: &Statement) {
+        if !self.paper.options.with_annotations || claim.citation.is_some() && claim.reason.proof.is_none() {
+            return;
+        }
+        let module = self.paper.module;
+        for library in &module.library_imports {
+            self.annotate(|_| format!("import {library}"));
+        }
+        let is_visible = |def: &&std::sync::Arc<crate::elaborate::Def>| {
+            def.definition.origin() != &module.origin || def.span.start < claim.span.start
+        };
+        for def in module.definitions().filter(is_visible).filter(|def| !is_from_library(def)) {
+            self.annotate(|_| definition_text(def));
+        }
+        self.annotate_premises(&statement_declarations(statement), &statement.hypotheses);
+    }
+
+    pub(super) fn annotate_premises(&mut self, declared: &[Declared], facts: &[Fact]) {
+        if !self.paper.options.with_annotations {
+            return;
+        }
+        self.declare(declared);
+        if let Some(text) = declarations_text(&mut self.literal_reader(), declared) {
+            self.annotate(|_| format!("for {text}"));
+        }
+        for fact in stated(facts) {
+            self.annotate(|writer| format!("assume {}", writer.written_out(&fact.term)));
+        }
+    }
+
+    /// Says what the symbols of the display just set stand for, or else that it is not to be read.
+    pub(super) fn annotate_display(&mut self, is_checked: bool) {
+        let meanings = self.typesetter.take_meanings();
+        if !is_checked {
+            return self.annotate(|_| "skip next".into());
+        }
+        for (symbol, meaning) in meanings {
+            let is_evident = symbol.trim_start_matches('\\') == meaning;
+            if !is_evident && !self.explained.contains(&symbol) {
+                self.annotate(|_| format!("let {symbol} = {meaning}"));
+                self.explained.push(symbol);
+            }
+        }
+    }
+
+    /// Lets later displays use a step that is not read back, provided that it is proved.
+    pub(super) fn grant(&mut self, fact: &Term, step: Span) {
+        if self.paper.options.with_annotations {
+            self.push(Piece::Annotation(format!("assume {}", self.written_out(fact)), Some(step)));
+        }
+    }
+
+    pub(super) fn grant_unless_numerical(&mut self, fact: &Term, shape: &Shape, step: Span) {
+        if shape.level() != Level::Relation || !shape.is_numerical() {
+            self.grant(fact, step);
+        }
+    }
+
+    pub(super) fn grant_if_unread(&mut self, links: &[Link]) {
+        let is_unread = |link: &Link| !self.written_out(&link.term).is_numerical();
+        if self.paper.options.with_annotations && links.iter().any(is_unread) {
+            links.iter().for_each(|link| self.grant(&link.term, link.span));
+        }
+    }
+}

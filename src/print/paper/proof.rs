@@ -1,0 +1,280 @@
+//! Proofs, in words and aligned chains.
+
+use super::writer::Writer;
+use super::{Display, Piece, Row};
+use crate::elaborate::{Block, Declaration, Declared, Fact, Hint, Link, Reason, Statement, Step, StepKind, Variable};
+use crate::kernel::{Sort, Term, Var};
+use crate::print::math::{Math, Style, chain_lines};
+use crate::print::shape::{Binder, Clause, Infix, Shape};
+use crate::syntax::tree::Relation;
+use crate::syntax::{Span, canonical_name, tokens};
+
+/// How a step without a reason begins, by its place in a run of such steps.
+const OPENINGS: [&str; 3] = ["We have ", "Also, ", "Moreover, "];
+
+impl Writer<'_> {
+    pub(super) fn top_proof(&mut self, claim: &Declaration, statement: Option<&Statement>) {
+        if let Some(block) = &claim.reason.proof {
+            self.block(block, statement.map(|statement| &statement.conclusion), "The claim follows");
+        }
+        if !claim.reason.hints.is_empty() {
+            self.say("This holds by ");
+            self.hints(&claim.reason.hints, true);
+            self.say(".");
+        }
+    }
+
+    /// A term as it was written at `span`: with the names from `let` that its author used there, and no others.
+    pub(super) fn read_at(&mut self, term: &Term, span: Span) -> Shape {
+        let all = self.reader.abbreviations.clone();
+        if !all.is_empty() {
+            let words: Vec<String> = tokens(self.paper.module.source.text(), span).map(|it| canonical_name(it.text)).collect();
+            self.reader.abbreviations.retain(|(name, _)| words.iter().any(|word| *word == *name.name));
+        }
+        let mut shape = self.reader.shape(term);
+        // In `have c = a + b` for `let c = a + b`, both sides have the same value.
+        if let (Some((left, right)), Some((_, sides))) = (shape.operands(Infix::Equal), term.as_op())
+            && left == right
+        {
+            self.reader.abbreviations.clear();
+            shape = left.clone().infix(Infix::Equal, self.reader.shape(&sides[sides.len() - 1]));
+        }
+        self.reader.abbreviations = all;
+        shape
+    }
+
+    /// Forgets the variables, abbreviations and facts that `write` brings in once it returns.
+    fn scoped(&mut self, write: impl FnOnce(&mut Self)) {
+        let (names, lets) = (self.reader.depth(), self.reader.abbreviations.len());
+        let (facts, explained) = (self.facts.len(), self.explained.len());
+        self.annotate(|_| "begin".into());
+        write(self);
+        self.annotate(|_| "end".into());
+        self.reader.forget_from(names);
+        self.reader.abbreviations.truncate(lets);
+        self.facts.truncate(facts);
+        self.explained.truncate(explained);
+    }
+
+    /// The steps, and then `closing` unless the last step is the goal.
+    fn block(&mut self, block: &Block, goal: Option<&Term>, closing: &str) {
+        let mut earlier = 0;
+        for (at, step) in block.steps.iter().enumerate() {
+            let is_last = at + 1 == block.steps.len() && earlier > 0;
+            let is_chain = matches!(step.kind, StepKind::Calc(..)) && earlier > 0;
+            let opening = match earlier {
+                _ if is_last => "Hence ",
+                _ if is_chain => "Then ",
+                0 => OPENINGS[0],
+                _ => OPENINGS[2 - earlier % 2],
+            };
+            self.step(step, opening, block.steps.get(at + 1).map_or(block.close, |next| next.keyword));
+            earlier += usize::from(matches!(step.kind, StepKind::Have(..) | StepKind::Calc(..) | StepKind::Obtain(..)));
+        }
+        let reached = match block.steps.last().map(|step| &step.kind) {
+            Some(StepKind::Cases(..) | StepKind::Induction { .. }) => return,
+            Some(StepKind::Have(fact, _)) => Some(&fact.term),
+            Some(StepKind::Calc(links, ends)) => ends.as_ref().or(links.first().map(|link| &link.term)),
+            _ => None,
+        };
+        let is_needed = goal.is_none() || reached != goal;
+        self.say(if is_needed { closing } else { "" });
+        self.push(Piece::Verdict(block.close));
+        self.say(if is_needed && !closing.is_empty() { ". " } else { "" });
+    }
+
+    /// `next` is where the text of the step ends.
+    fn step(&mut self, step: &Step, opening: &str, next: Span) {
+        match &step.kind {
+            StepKind::Have(fact, reason) => self.have(fact, reason, opening, step.keyword),
+            StepKind::Let(name, value) => self.abbreviation(name, value, Span::new(step.keyword.end, next.start)),
+            StepKind::Calc(links, _) => {
+                self.calc(links, opening, step.keyword);
+                self.grant_if_unread(links);
+            }
+            StepKind::Cases(hints, cases) => self.cases(hints, cases, step.keyword),
+            StepKind::Introduce(variables, facts) => {
+                let declared = self.annotated(variables, facts);
+                let (phrases, unsaid) = self.phrases(&declared, facts);
+                self.let_sentence("Let ", phrases);
+                self.fact_sentence("Suppose that ", &unsaid);
+            }
+            StepKind::Obtain(variables, facts, reason) => self.obtain(variables, facts, reason, step.keyword),
+            StepKind::Induction { variable, from, base, step: successor } => {
+                self.induction(variable, from, [base, successor], step.keyword);
+            }
+        }
+    }
+
+    fn annotated(&mut self, variables: &[Variable], facts: &[Fact]) -> Vec<Declared> {
+        let declared: Vec<Declared> = variables.iter().cloned().map(Declared::Variable).collect();
+        self.annotate_premises(&declared, facts);
+        declared
+    }
+
+    /// "By (3), " if there are hints, and otherwise `opening`.
+    fn begin(&mut self, hints: &[Hint], opening: &str) {
+        if hints.is_empty() {
+            return self.say(opening);
+        }
+        self.say("By ");
+        self.hints(hints, true);
+        self.say(", ");
+    }
+
+    fn have(&mut self, fact: &Fact, reason: &Reason, opening: &str, keyword: Span) {
+        let shape = self.read_at(&fact.term, fact.span);
+        let Some(proof) = &reason.proof else {
+            self.begin(&reason.hints, opening);
+            let follows_formula = self.ends_in_formula(&reason.hints) && self.is_short(&shape);
+            self.say(if follows_formula { "we have " } else { "" });
+            self.worded_fact(fact, &shape, ".", Some(keyword));
+            self.grant_unless_numerical(&fact.term, &shape, keyword);
+            return self.say(" ");
+        };
+        self.push(Piece::Paragraph);
+        self.say("We claim that ");
+        self.annotate(|_| "begin".into());
+        self.annotate(|_| "skip".into());
+        let explained = self.explained.len();
+        self.worded_fact(fact, &shape, ".", Some(keyword));
+        self.explained.truncate(explained);
+        self.annotate(|_| "end".into());
+        self.say(" ");
+        self.scoped(|writer| writer.block(proof, None, "This proves the claim"));
+        self.grant(&fact.term, keyword);
+        self.push(Piece::Paragraph);
+    }
+
+    /// Whether the hints end in a quoted fact, from which the next formula needs words to part it.
+    fn ends_in_formula(&self, hints: &[Hint]) -> bool {
+        let reference = hints.last().and_then(|hint| self.facts.iter().rfind(|(name, _)| *name == hint.name));
+        matches!(reference, Some((_, Piece::Math(_))))
+    }
+
+    fn abbreviation(&mut self, name: &Var, value: &Term, span: Span) {
+        let mut left = Shape::Name(self.reader.declare(name));
+        let mut right = self.read_at(value, span);
+        self.annotate(|_| format!("let {left} = {right}"));
+        if let Shape::Binder(Binder::Fun, clauses, body) = &right {
+            let bound = |clause: &Clause| if let Clause::In(name, _) = clause { Some(Shape::Name(name.clone())) } else { None };
+            (left, right) = (Shape::Call(Box::new(left), clauses.iter().filter_map(bound).collect()), (**body).clone());
+        }
+        let mut result = value.sort();
+        while let (Shape::Call(..), Some((_, to))) = (&left, result.as_fun()) {
+            result = to;
+        }
+        self.say("Let ");
+        self.formula(&left.infix(if *result == Sort::Prop { Infix::Iff } else { Infix::Equal }, right), ".");
+        self.say(" ");
+        self.reader.abbreviations.push((name.clone(), value.clone()));
+    }
+
+    fn calc(&mut self, links: &[Link], opening: &str, keyword: Span) {
+        self.say(opening);
+        let mut shapes = vec![self.read_at(&links[0].left, Span::new(keyword.end, links[0].span.start))];
+        shapes.extend(links.iter().map(|link| self.read_at(&link.right, link.span)).collect::<Vec<_>>());
+        self.typesetter.take_meanings();
+        let first = self.typesetter.side(&shapes[0], Style::Display);
+        let rights: Vec<Math> = (links.iter().zip(&shapes[1..]).enumerate())
+            .map(|(at, (link, right))| self.link(infix_of(link), right, if at + 1 == links.len() { "." } else { "" }))
+            .collect();
+        self.annotate_display(shapes.iter().all(Shape::is_numerical));
+        let row = |(link, lines): (&Link, _)| {
+            let reason = self.apart(|writer| match (link.reason.hints.as_slice(), &link.reason.proof) {
+                ([], None) => {}
+                ([], Some(_)) => writer.say("see below"),
+                (hints, _) => {
+                    writer.say("by ");
+                    writer.hints(hints, false);
+                }
+            });
+            Row { lines, reason, step: Some(link.span) }
+        };
+        let rows = links.iter().zip(chain_lines(&first, &rights, self.paper.options.room)).map(row).collect();
+        self.push(Piece::Display(Display { rows, label: None }));
+        for (at, link) in links.iter().enumerate() {
+            if let Some(proof) = &link.reason.proof {
+                self.say(&format!("For step {} of this chain: ", at + 1));
+                self.scoped(|writer| writer.block(proof, Some(&link.term), "That step follows"));
+                self.push(Piece::Paragraph);
+            }
+        }
+    }
+
+    fn cases(&mut self, hints: &[Hint], cases: &[(Fact, Block)], keyword: Span) {
+        self.begin(hints, "");
+        let count = ["no", "one", "two", "three", "four", "five"].get(cases.len()).map_or(cases.len().to_string(), |it| it.to_string());
+        let (subject, verb) = (if hints.is_empty() { "There" } else { "there" }, if cases.len() == 1 { "is" } else { "are" });
+        self.say(&format!("{subject} {verb} {count} case{}", if cases.len() == 1 { "" } else { "s" }));
+        self.push(Piece::Verdict(keyword));
+        self.say(".");
+        for (at, (fact, block)) in cases.iter().enumerate() {
+            self.push(Piece::Paragraph);
+            self.push(Piece::Emphasis(format!("Case {}:", at + 1)));
+            self.say(" ");
+            self.scoped(|writer| {
+                writer.annotate_premises(&[], std::slice::from_ref(fact));
+                let shape = writer.read_at(&fact.term, fact.span);
+                writer.worded_fact(fact, &shape, ".", None);
+                writer.say(" ");
+                writer.block(block, None, if block.steps.is_empty() { "This case is immediate" } else { "" });
+            });
+        }
+    }
+
+    fn obtain(&mut self, variables: &[Variable], facts: &[Fact], reason: &Reason, keyword: Span) {
+        if let Some(proof) = &reason.proof {
+            self.scoped(|writer| writer.block(proof, None, ""));
+        }
+        self.begin(&reason.hints, if reason.proof.is_some() { "So " } else { "Now " });
+        let declared = self.annotated(variables, facts);
+        let (phrases, unsaid) = self.phrases(&declared, facts);
+        self.say("we may choose ");
+        self.noun_list(phrases);
+        self.push(Piece::Verdict(keyword));
+        self.say(if unsaid.is_empty() { ". " } else { "" });
+        self.fact_sentence(" such that ", &unsaid);
+    }
+
+    fn induction(&mut self, variable: &Var, from: &Term, [base, successor]: [&Block; 2], keyword: Span) {
+        let (name, start) = (self.reader.shape(&variable.term()), self.reader.shape(from));
+        self.say("We use induction on ");
+        self.mention(&name);
+        self.push(Piece::Verdict(keyword));
+        self.say(".");
+        self.push(Piece::Paragraph);
+        self.push(Piece::Emphasis("Base case:".into()));
+        self.say(" ");
+        self.mention(&name.clone().infix(Infix::Equal, start));
+        self.say(". ");
+        self.scoped(|writer| writer.block(base, None, if base.steps.is_empty() { "This is immediate" } else { "" }));
+        self.push(Piece::Paragraph);
+        self.push(Piece::Emphasis("Inductive step.".into()));
+        self.say(" Suppose that the claim holds at ");
+        self.mention(&name);
+        self.say(". ");
+        self.scoped(|writer| {
+            // The displays here rest on a hypothesis that no annotation states.
+            writer.annotate(|_| "skip".into());
+            writer.facts.push(("ih".into(), Piece::Text("the inductive hypothesis".into())));
+            writer.block(successor, None, "");
+        });
+        self.say("So it holds at ");
+        self.mention(&name.infix(Infix::Plus, Shape::Number("1".into())));
+        self.say(". ");
+    }
+}
+
+fn infix_of(link: &Link) -> Infix {
+    match link.relation {
+        Relation::Equal if *link.left.sort() == Sort::Prop => Infix::Iff,
+        Relation::Equal => Infix::Equal,
+        Relation::Unequal => Infix::Unequal,
+        Relation::Less => Infix::Less,
+        Relation::AtMost => Infix::AtMost,
+        Relation::Greater => Infix::Greater,
+        Relation::AtLeast => Infix::AtLeast,
+        Relation::In => Infix::In,
+    }
+}

@@ -1,0 +1,246 @@
+//! Definitions and claims, in words.
+
+use std::sync::Arc;
+
+use super::writer::Writer;
+use super::{Entry, Piece};
+use crate::elaborate::{Declaration, Declared, Def, Fact, Form, Specialisation, Statement};
+use crate::kernel::Term;
+use crate::print::math::{Math, Style, formula_lines};
+use crate::print::shape::{Binder, Clause, Infix, Shape};
+use crate::print::source::statement_declarations;
+use crate::syntax::Span;
+use crate::syntax::tree::Kind;
+
+/// A cited result is a theorem to the reader.
+pub fn heading(kind: Kind) -> &'static str {
+    match kind {
+        Kind::Lemma => "Lemma",
+        Kind::Theorem | Kind::Axiom => "Theorem",
+        Kind::Corollary => "Corollary",
+    }
+}
+
+pub fn in_words(name: &str) -> String {
+    name.replace('_', " ")
+}
+
+impl Writer<'_> {
+    pub(super) fn definition(mut self, def: &Def) -> Entry {
+        let prose = self.prose(def.prose.as_deref());
+        let name = def.definition.name().to_string();
+        let declared: Vec<Declared> = def.parameters.iter().map(|parameter| parameter.declared.clone()).collect();
+        let own = self.beyond_setting(&declared);
+        let mut call = Shape::Name(name.clone());
+        let arguments: Vec<Shape> = def.definition.parameters().iter().map(|var| self.reader.shape(&var.term())).collect();
+        if !arguments.is_empty() {
+            call = Shape::Call(Box::new(call), arguments);
+        }
+        match def.definition.written() {
+            Some(body) => {
+                let (phrases, _) = self.phrases(&own, &[]);
+                if phrases.is_empty() {
+                    self.say("Let ");
+                } else {
+                    self.say("For ");
+                    self.noun_list(phrases);
+                    self.say(", let ");
+                }
+                let sign = if *body.sort() == crate::kernel::Sort::Prop { Infix::Iff } else { Infix::Equal };
+                let equation = call.infix(sign, self.reader.shape(body));
+                self.formula(&equation, ".");
+            }
+            None => {
+                self.mention(&call);
+                self.say(" is a universal constant.");
+            }
+        }
+        let title = Some(in_words(&name));
+        Entry { heading: "Definition", name, title, claim: None, prose, statement: self.take(), proof: Vec::new() }
+    }
+
+    pub(super) fn claim(mut self, claim: &Arc<Declaration>, statement: Option<&Statement>) -> Entry {
+        let prose = self.prose(claim.prose.as_deref());
+        self.note_citations(&claim.reason);
+        match statement {
+            Some(statement) => self.statement(claim, statement),
+            None => self.say("This specialisation could not be carried out."),
+        }
+        let stated = self.take();
+        if let Form::Specialised(with) = &claim.form {
+            self.specialisation(with);
+        }
+        self.top_proof(claim, statement);
+        let title = Some(claim.citation.clone().unwrap_or_else(|| in_words(&claim.name)));
+        let (name, proof) = (claim.name.to_string(), self.take());
+        Entry { heading: heading(claim.kind), name, title, claim: Some(claim.clone()), prose, statement: stated, proof }
+    }
+
+    /// Declares all of these, and gives those that the setting has not introduced.
+    fn beyond_setting(&mut self, declared: &[Declared]) -> Vec<Declared> {
+        self.declare(declared);
+        declared.iter().filter(|it| !self.setting.is_some_and(|setting| setting.declares(it))).cloned().collect()
+    }
+
+    /// The sentences before "Then". Gives whether there are any.
+    pub(super) fn premises(&mut self, declared: &[Declared], hypotheses: &[Fact]) -> bool {
+        let own = self.beyond_setting(declared);
+        let facts: Vec<Fact> =
+            hypotheses.iter().filter(|fact| !self.setting.is_some_and(|setting| setting.assumes(fact))).cloned().collect();
+        let (phrases, unsaid) = self.phrases(&own, &facts);
+        let (has_names, in_setting) = (!phrases.is_empty(), self.setting.is_some());
+        if let Some(setting) = self.setting {
+            self.say("In ");
+            self.push(Piece::Entry(setting.name.clone(), "Setting"));
+            self.say(", ");
+        }
+        self.let_sentence(if in_setting { "let " } else { "Let " }, phrases);
+        self.fact_sentence(if in_setting && !has_names { "suppose that " } else { "Suppose that " }, &unsaid);
+        has_names || !unsaid.is_empty()
+    }
+
+    fn statement(&mut self, claim: &Declaration, statement: &Statement) {
+        self.annotate_statement(claim, statement);
+        let has_premises = self.premises(&statement_declarations(statement), &statement.hypotheses);
+        let conclusion = self.reader.shape(&statement.conclusion);
+        let lead = self.apart(|writer| drop(writer.quantifiers(&conclusion)));
+        self.say(match (has_premises, self.setting, lead.is_empty()) {
+            (true, _, true) => "Then ",
+            (true, _, false) => "Then, ",
+            (false, Some(_), _) => "",
+            (false, None, true) => "We have ",
+            (false, None, false) => "We have, ",
+        });
+        let body = self.quantifiers(&conclusion);
+        if let Shape::Binder(binder @ (Binder::Order | Binder::SoftOrder), clauses, comparison) = body {
+            return self.order(*binder, clauses, comparison, &statement.conclusion);
+        }
+        // An axiom's display is not there to be checked.
+        self.display(body, ".", None, (claim.kind != Kind::Axiom).then_some(claim.name_span));
+    }
+
+    /// A fact, with a leading `forall` in words after it if that lets it stay in the text.
+    pub(super) fn worded_fact(&mut self, fact: &Fact, shape: &Shape, punctuation: &str, step: Option<Span>) {
+        match shape {
+            Shape::Binder(Binder::Forall, clauses, body)
+                if self.is_short(body)
+                    && body.level() >= crate::print::shape::Level::Relation
+                    && !matches!(**body, Shape::Binder(..))
+                    && fact.name.as_ref().is_none_or(|name| !self.cited.contains(name)) =>
+            {
+                clauses.iter().for_each(|clause| self.typesetter.declare_clause(clause));
+                self.mention(body);
+                self.say(" for all ");
+                self.range(clauses);
+                self.extend(step.map(Piece::Verdict));
+                self.say(punctuation);
+            }
+            _ => self.fact(fact, shape, punctuation, step),
+        }
+    }
+
+    /// Says the confidence and the quantifiers that a claim starts with, and gives what is left to display.
+    fn quantifiers<'s>(&mut self, mut claim: &'s Shape) -> &'s Shape {
+        if let Some((confidence, draws, event)) = high_probability(claim) {
+            self.say("with probability at least ");
+            self.mention(confidence);
+            self.say(" over ");
+            self.range(draws);
+            self.say(", ");
+            claim = event;
+        }
+        loop {
+            claim = match claim {
+                Shape::Binder(binder @ (Binder::Forall | Binder::Exists), clauses, body) => {
+                    self.say(if *binder == Binder::Forall { "for all " } else { "for some " });
+                    self.range(clauses);
+                    body
+                }
+                _ => match claim.operands(Infix::Implies).filter(|(condition, _)| self.is_short(condition)) {
+                    Some((condition, rest)) => {
+                        self.say("whenever ");
+                        self.mention(condition);
+                        rest
+                    }
+                    None => return claim,
+                },
+            };
+            self.say(", ");
+        }
+    }
+
+    /// "h ∈ H and ρ > 0 with ρ ≤ r"
+    fn range(&mut self, clauses: &[Clause]) {
+        clauses.iter().for_each(|clause| self.typesetter.declare_clause(clause));
+        let is_binding = |clause: &Clause| !matches!(clause, Clause::Filter(_));
+        let last = clauses.iter().rposition(is_binding).unwrap_or(0);
+        let mut count = last + 1;
+        let mut bindings = self.typesetter.clauses(&clauses[..count], Style::Inline);
+        if count < clauses.len() {
+            // A bound may take the place of `x in real`.
+            let with_bound = self.typesetter.clauses(&clauses[..=count], Style::Inline);
+            if with_bound.len() == bindings.len() {
+                (bindings, count) = (with_bound, count + 1);
+            }
+        }
+        let filters = self.typesetter.clauses(&clauses[count..], Style::Inline);
+        for (opening, formulas) in [("", bindings), (" with ", filters)].into_iter().filter(|(_, all)| !all.is_empty()) {
+            self.say(opening);
+            self.list(formulas.into_iter().map(|formula| vec![Piece::Math(formula)]).collect());
+        }
+    }
+
+    fn order(&mut self, binder: Binder, clauses: &[Clause], comparison: &Shape, claim: &Term) {
+        self.say("over ");
+        self.range(clauses);
+        self.say(", ");
+        let rate = Math::row([self.typesetter.rate(binder, comparison, Style::Display), Math::symbol(",")]);
+        self.annotate_display(false);
+        let row = super::Row { lines: formula_lines(&rate, self.paper.options.room), reason: Vec::new(), step: None };
+        self.push(Piece::Display(super::Display { rows: vec![row], label: None }));
+        let free: Vec<Shape> = claim.vars().iter().map(|var| self.reader.shape(&var.term())).collect();
+        let free: Vec<Vec<Piece>> = free.iter().map(|name| vec![self.inline(name)]).collect();
+        self.say(match (binder, free.is_empty()) {
+            (Binder::Order, true) => "with a universal constant",
+            (Binder::Order, false) => "with a constant that may depend on ",
+            (_, true) => "up to logarithms of those variables, with a universal constant",
+            (_, false) => "up to logarithms of those variables, with a constant that may depend on ",
+        });
+        self.list(free);
+        self.say(".");
+    }
+
+    /// "Take α = 2 and let τ ↓ 0 in Theorem 3."
+    fn specialisation(&mut self, with: &Specialisation) {
+        let mut has_begun = false;
+        for (is_limit, verbs, sign) in [(false, ["Take ", ""], "="), (true, ["Let ", " and let "], r"\downarrow")] {
+            let mut changes = Vec::new();
+            for change in with.changes.iter().filter(|change| change.is_limit == is_limit) {
+                let (name, value) = (Shape::Name(change.var.name.to_string()), self.reader.shape(&change.value));
+                let [name, value] = [name, value].map(|shape| self.typesetter.math(&shape, Style::Inline));
+                changes.push(vec![Piece::Math(Math::row([name, Math::symbol(sign), value]))]);
+            }
+            if !changes.is_empty() {
+                self.say(verbs[usize::from(has_begun)]);
+                self.list(changes);
+                has_begun = true;
+            }
+        }
+        self.say(" in ");
+        self.cite_lemma(&with.parent);
+        self.say(". ");
+    }
+}
+
+/// The `1 - delta`, the draws and the event of `Pr[draws : event] >= 1 - delta`.
+fn high_probability(claim: &Shape) -> Option<(&Shape, &[Clause], &Shape)> {
+    let reversed = || claim.operands(Infix::AtMost).map(|(confidence, probability)| (probability, confidence));
+    match claim.operands(Infix::AtLeast).or_else(reversed)? {
+        (Shape::Binder(Binder::Prob, draws, event), confidence)
+            if confidence.operands(Infix::Minus).is_some_and(|(one, _)| *one == Shape::Number("1".into())) =>
+        {
+            Some((confidence, draws, event))
+        }
+        _ => None,
+    }
+}
