@@ -1,7 +1,8 @@
 //! Reading binders: a name, a domain and filters for each lambda, with nested binders merged.
 
-use super::read::{Reader, integer_range, membership, sort_shape, unguarded};
-use super::shape::{Binder, Clause, Infix, Prefix, Shape, Word};
+use super::domains::listed;
+use super::read::{Reader, integer_range, unguarded};
+use super::shape::{Binder, Clause, Shape};
 use crate::kernel::{Node, Op, Sort, Term, Var};
 
 impl Reader {
@@ -30,17 +31,20 @@ impl Reader {
         let var = self.open(None, function, &[function], &["x", "y", "u"]);
         let body = function.apply(&var.term());
         if let Some([domain, value]) = body.arguments(Op::Given) {
-            let clauses = self.clauses(&var, conjuncts(domain), false);
+            let clauses = self.clauses(&var, conjuncts(domain), value, false);
             return merged(Binder::Fun, clauses, self.read(value));
         }
         if *body.sort() != Sort::Prop {
-            return merged(Binder::Fun, self.clauses(&var, Vec::new(), false), self.read(&body));
+            return merged(Binder::Fun, self.clauses(&var, Vec::new(), &body, false), self.read(&body));
         }
-        if let Some(elements) = listed(&var, &body) {
+        if let Some(elements) = listed(&var.term(), &body) {
             return Shape::Listed(elements.iter().map(|element| self.read(element)).collect());
         }
+        if let Some(image) = self.scoped(|reader| reader.image(&var, &body)) {
+            return image;
+        }
         let mut conditions = conjuncts(&body);
-        let domain = self.domain(&var, &mut conditions, false);
+        let domain = self.domain(&var.term(), &mut conditions, false);
         if conditions.is_empty() {
             return domain;
         }
@@ -48,9 +52,62 @@ impl Reader {
         Shape::Binder(Binder::Set, clauses, Box::new(self.read(&Term::join(Op::And, conditions))))
     }
 
-    /// The claim inside `Op::Order`, as `O[..]` or `Otilde[..]`.
-    pub(super) fn order(&mut self, _claim: &Term) -> Option<Shape> {
-        None
+    /// `set[x in A : value]`, if `body` says that `var` is one of those values.
+    fn image(&mut self, var: &Var, body: &Term) -> Option<Shape> {
+        let (mut clauses, mut rest) = (Vec::new(), body.clone());
+        while let Some([set]) = rest.arguments(Op::Exists) {
+            let bound = self.open(Some(&rest), set, &[set], &["x", "u"]);
+            let mut conditions = conjuncts(&set.apply(&bound.term()));
+            rest = conditions.pop().filter(|_| !conditions.iter().any(|condition| condition.has_var(var)))?;
+            clauses.extend(self.clauses(&bound, conditions, &rest, false));
+        }
+        let value = match (listed(&var.term(), &rest).as_deref(), clauses.is_empty()) {
+            (Some([value]), false) if *value.sort() != Sort::Prop => self.read(value),
+            _ => return None,
+        };
+        Some(Shape::Binder(Binder::Set, clauses, Box::new(value)))
+    }
+
+    /// The claim inside `Op::Order` as `O[..]` or `Otilde[..]`, if it still has the form that those stand for.
+    pub(super) fn order(&mut self, claim: &Term) -> Option<Shape> {
+        let mut witnessed = |claim: &Term| {
+            let witness = self.bind(&["witness"], &Sort::Real).term();
+            Some((claim.arguments(Op::Exists)?[0].try_apply(&witness).ok()?, witness))
+        };
+        let (mut rest, constant) = witnessed(claim)?;
+        let mut binder = Binder::Order;
+        if let Some((body, _)) = witnessed(&rest) {
+            (binder, rest) = (Binder::SoftOrder, body.arguments(Op::And)?.last()?.clone());
+        }
+        let (mut clauses, mut numbers) = (Vec::new(), 0);
+        while let Some([set]) = rest.arguments(Op::Forall) {
+            let (var, conditions, body) = self.universal(&rest, set);
+            numbers += usize::from(var.sort == Sort::Real);
+            clauses.extend(self.clauses(&var, conditions, &body, false));
+            rest = body;
+        }
+        let [size, limit] = rest.arguments(Op::Le)? else { return None };
+        let has_all_logarithms = |power: &Term| {
+            let base = power.arguments(Op::Pow).and_then(|parts| parts[0].arguments(Op::Add));
+            base.is_some_and(|summands| summands.len() == numbers + 1)
+        };
+        let rate = match (binder, limit.arguments(Op::Mul)?) {
+            (Binder::Order, [factor, rate]) if *factor == constant => rate,
+            (Binder::SoftOrder, [factor, rate, power]) if *factor == constant && has_all_logarithms(power) => rate,
+            _ => return None,
+        };
+        let comparison = self.read(&size.arguments(Op::Abs)?[0].at_most(rate));
+        Some(Shape::Binder(binder, clauses, Box::new(comparison)))
+    }
+
+    /// The variable, conditions and body of a `forall`.
+    fn universal(&mut self, term: &Term, set: &Term) -> (Var, Vec<Term>, Term) {
+        let var = self.open(Some(term), set, &[set], &["x", "y", "u"]);
+        let body = set.apply(&var.term());
+        match body.arguments(Op::Implies) {
+            Some([condition, rest]) => (var, conjuncts(condition), rest.clone()),
+            _ => (var, Vec::new(), body),
+        }
     }
 
     /// Binds a variable for `function`, named as `owner` or one of `named` remembers, or else by custom.
@@ -68,20 +125,19 @@ impl Reader {
     }
 
     fn quantifier(&mut self, binder: Binder, term: &Term, set: &Term) -> Shape {
-        let var = self.open(Some(term), set, &[set], &["x", "y", "u"]);
-        let mut body = set.apply(&var.term());
-        let mut conditions = Vec::new();
         if binder == Binder::Forall {
-            while let Some([condition, rest]) = body.arguments(Op::Implies) {
-                conditions.extend(conjuncts(condition));
-                body = rest.clone();
-            }
-            let clauses = self.clauses(&var, conditions, false);
-            return merged(binder, clauses, self.read(&body));
+            let (var, conditions, body) = self.universal(term, set);
+            return merged(binder, self.clauses(&var, conditions, &body, false), self.read(&body));
         }
-        conditions = conjuncts(&body);
-        let clauses = vec![Clause::In(var.name.to_string(), self.domain(&var, &mut conditions, false))];
-        merged(binder, clauses, self.read(&Term::join(Op::And, conditions)))
+        let var = self.open(Some(term), set, &[set], &["x", "y", "u"]);
+        let mut conditions = match set.apply(&var.term()) {
+            body if body.is(Op::And) => body.as_op().map_or(Vec::new(), |(_, parts)| parts.to_vec()),
+            body => vec![body],
+        };
+        // The last conjunct is the body, unless it is needed to name a range.
+        let is_range = integer_range(&conditions).is_some_and(|(_, used)| used == conditions.len());
+        let body = if is_range { None } else { conditions.pop() }.unwrap_or_else(|| Term::truth(true));
+        merged(binder, self.clauses(&var, conditions, &body, false), self.read(&body))
     }
 
     fn over_set(&mut self, binder: Binder, term: &Term, set: &Term, function: &Term) -> Shape {
@@ -91,18 +147,26 @@ impl Reader {
             _ => &["x", "y", "u"],
         };
         let var = self.open(Some(term), function, &[function, set], customary);
-        let clauses = match set.node() {
-            Node::Lambda(_) => self.clauses(&var, conjuncts(&set.apply(&var.term())), binder == Binder::Integral),
-            _ => vec![Clause::In(var.name.to_string(), self.read(set))],
-        };
-        merged(binder, clauses, self.read(&function.apply(&var.term())))
+        let body = function.apply(&var.term());
+        let mut conditions = conjuncts(&self.abbreviated(set).unwrap_or_else(|| set.clone()).apply(&var.term()));
+        if !matches!(binder, Binder::Sup | Binder::Inf) {
+            return merged(binder, self.clauses(&var, conditions, &body, binder == Binder::Integral), self.read(&body));
+        }
+        // Several variables in one supremum pass over the values of the first that leave nothing for the next.
+        let inner = body.as_op().filter(|(op, _)| term.is(*op)).map(|(_, parts)| &parts[0]);
+        let is_inhabited = inner.is_some_and(|inner| conditions.last() == Some(&inner.unary(Op::Exists)));
+        let is_joint = is_inhabited || inner.is_some_and(|inner| !inner.has_var(&var));
+        conditions.truncate(conditions.len() - usize::from(is_inhabited));
+        let clauses = self.clauses(&var, conditions, &body, false);
+        let body = self.read(&body);
+        if is_joint { merged(binder, clauses, body) } else { Shape::Binder(binder, clauses, Box::new(body)) }
     }
 
     fn drawn(&mut self, binder: Binder, term: &Term, distribution: &Term, function: &Term) -> Shape {
         let from = self.read(distribution);
         let var = self.open(Some(term), function, &[function], &["x", "y", "u"]);
         let mut clauses = vec![Clause::Draw(var.name.to_string(), from)];
-        let body = function.apply(&var.term());
+        let body = unguarded(&function.apply(&var.term()));
         // Draws that share brackets are independent, so a distribution that depends on this draw stays inside.
         let is_independent = matches!(body.as_op(), Some((Op::Expect | Op::Prob, [inner, _])) if !inner.has_var(&var));
         match self.read(&body) {
@@ -112,32 +176,6 @@ impl Reader {
             }
             body => Shape::Binder(binder, clauses, Box::new(body)),
         }
-    }
-
-    /// `var in domain`, and the other conditions as filters.
-    fn clauses(&mut self, var: &Var, mut conditions: Vec<Term>, is_interval: bool) -> Vec<Clause> {
-        let binding = Clause::In(var.name.to_string(), self.domain(var, &mut conditions, is_interval));
-        [binding].into_iter().chain(conditions.iter().map(|filter| Clause::Filter(self.read(filter)))).collect()
-    }
-
-    /// Takes from the front of `conditions` those that name a set for `var`. Without any, the set is its whole sort.
-    pub(super) fn domain(&mut self, var: &Var, conditions: &mut Vec<Term>, is_interval: bool) -> Shape {
-        let found = if is_interval { interval(var, conditions) } else { integer_range(conditions) };
-        if let Some((first, used)) = found.or_else(|| Some((unguarded(conditions.first()?), 1))) {
-            let set = match membership(&first) {
-                Some((element, set)) if element.as_var() == Some(var) && !set.has_var(var) => Some(self.read(set)),
-                _ => listed(var, &first).map(|all| Shape::Listed(all.iter().map(|one| self.read(one)).collect())),
-            };
-            if let Some(set) = set {
-                conditions.drain(..used);
-                return set;
-            }
-        }
-        if is_interval {
-            let infinity = Shape::Word(Word::Infinity);
-            return infinity.clone().prefixed(Prefix::Negate).infix(Infix::Range, infinity);
-        }
-        sort_shape(&var.sort)
     }
 }
 
@@ -156,32 +194,5 @@ pub(super) fn conjuncts(term: &Term) -> Vec<Term> {
         Some((Op::And, parts)) => parts.iter().flat_map(conjuncts).collect(),
         Some((Op::True, _)) => Vec::new(),
         _ => vec![term.clone()],
-    }
-}
-
-/// Reads the leading `a < var, var < b` of plain conjuncts as one membership, and counts the conjuncts used.
-fn interval(var: &Var, conjuncts: &[Term]) -> Option<(Term, usize)> {
-    let bound = |at: usize, side: usize| {
-        let sides = conjuncts.get(at)?.arguments(Op::Lt)?;
-        (sides[1 - side].as_var() == Some(var) && !sides[side].has_var(var)).then(|| &sides[side])
-    };
-    let (set, used) = match (bound(0, 0), bound(1, 1)) {
-        (Some(start), Some(end)) => (start.binary(Op::Between, end), 2),
-        (Some(start), None) => (start.unary(Op::Above), 1),
-        (None, _) => (bound(0, 1)?.unary(Op::Below), 1),
-    };
-    Some((set.apply(&var.term()), used))
-}
-
-/// The `a, b` of `var = a or var = b`.
-fn listed(var: &Var, condition: &Term) -> Option<Vec<Term>> {
-    let element = |equation: &Term| match equation.arguments(Op::Eq)? {
-        [left, right] if left.as_var() == Some(var) && !right.has_var(var) => Some(right.clone()),
-        _ => None,
-    };
-    match condition.as_op()? {
-        (Op::False, _) => Some(Vec::new()),
-        (Op::Or, equations) => equations.iter().map(element).collect(),
-        _ => Some(vec![element(condition)?]),
     }
 }

@@ -91,7 +91,8 @@ fn beyond_ascii(letter: char) -> String {
     }
     let mut parts = std::iter::once(letter).nfd();
     let base = parts.next().filter(char::is_ascii_alphabetic).map(String::from);
-    let accented = base.and_then(|base| parts.try_fold(base, |inner, mark| Some(format!("\\{}{{{inner}}}", accent(mark)?))));
+    let accented =
+        base.and_then(|base| parts.try_fold(base, |inner, mark| Some(format!("\\{}{{{inner}}}", accent(mark)?))));
     accented.unwrap_or_else(|| format!("[U+{:04X}]", u32::from(letter)))
 }
 

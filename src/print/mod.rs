@@ -3,17 +3,21 @@
 //! `read` turns a kernel term into a `Shape`, the tree that an author would have written. Every output is drawn from
 //! that tree, and takes its brackets from the one precedence table in `shape`.
 
+mod abbreviations;
 mod binders;
 mod digits;
 pub mod escape;
 pub mod math;
 pub mod paper;
+mod domains;
 mod read;
 mod shape;
+mod source;
 mod text;
 mod typeset;
 
 pub use digits::decimal;
+pub use source::standalone_statement;
 
 use crate::kernel::{Sort, Term};
 

@@ -1,6 +1,7 @@
 //! From a kernel term to the shape that an author would have written.
 
 use super::shape::{Infix, Prefix, Shape, Word};
+use crate::elaborate::Type;
 use crate::kernel::{Node, Op, Sort, Term, Var};
 use crate::number::Rational;
 
@@ -13,7 +14,11 @@ pub struct Reader {
     scope: Vec<(Var, String)>,
     /// Names of definitions, types and constants, which a bound variable may not take.
     reserved: Vec<String>,
-    next_id: u32,
+    /// The `let`s in scope, each a variable and its value.
+    pub(super) abbreviations: Vec<(Var, Term)>,
+    /// Whether the result is only to be read by people, so that a function may be called the sample that it is used as.
+    pub(super) is_for_page: bool,
+    pub(super) next_id: u32,
     nodes: usize,
 }
 
@@ -80,10 +85,30 @@ impl Reader {
 
     /// Forgets the variables that `inside` binds once it returns.
     pub fn scoped<T>(&mut self, inside: impl FnOnce(&mut Self) -> T) -> T {
-        let depth = self.scope.len();
+        let depth = self.depth();
         let result = inside(self);
-        self.scope.truncate(depth);
+        self.forget_from(depth);
         result
+    }
+
+    pub fn depth(&self) -> usize {
+        self.scope.len()
+    }
+
+    pub fn forget_from(&mut self, depth: usize) {
+        self.scope.truncate(depth);
+    }
+
+    /// A declared sort.
+    pub fn type_shape(&mut self, ty: &Type) -> Shape {
+        match ty {
+            Type::Whole(sort) => sort_shape(sort),
+            Type::Within(set, _) => self.shape(set),
+            Type::Fun(_, domain, result) => self.type_shape(domain).infix(Infix::Arrow, self.type_shape(result)),
+            Type::Set(element) => self.type_shape(element).prefixed(Prefix::Set),
+            Type::Dist(outcome) => self.type_shape(outcome).prefixed(Prefix::Dist),
+            Type::Sample { element, length, .. } => self.type_shape(element).infix(Infix::Power, self.shape(length)),
+        }
     }
 
     pub(super) fn read(&mut self, term: &Term) -> Shape {
@@ -92,6 +117,7 @@ impl Reader {
             return Shape::Word(Word::Omitted);
         }
         let term = &unguarded(term);
+        let term = &self.abbreviated(term).unwrap_or_else(|| term.clone());
         match term.node() {
             Node::Num(value) => number(value, term.hint().map(|digits| &**digits)),
             Node::Var(var) => Shape::Name(self.declare(var)),
@@ -207,7 +233,7 @@ impl Reader {
     }
 }
 
-fn joined(shapes: Vec<Shape>, operator: Infix) -> Shape {
+pub(super) fn joined(shapes: Vec<Shape>, operator: Infix) -> Shape {
     shapes.into_iter().reduce(|left, right| left.infix(operator, right)).unwrap_or(Shape::Word(Word::True))
 }
 

@@ -55,7 +55,9 @@ fn continued(formula: &Math, room: f32, quads: usize) -> Vec<Line> {
     let lines = starts.iter().zip(ends).map(|(&start, end)| {
         let mut parts = indent(quads + if start > 0 { INDENT as usize } else { 0 });
         parts.extend(pieces[start..end].iter().map(|piece| piece.math.clone()));
-        if let Some(sign) = parts.iter_mut().find(|part| !matches!(part, Math::Space(_))).filter(|it| **it == Math::Product) {
+        if let Some(sign) =
+            parts.iter_mut().find(|part| !matches!(part, Math::Space(_))).filter(|it| **it == Math::Product)
+        {
             *sign = Math::symbol(r"\times");
         }
         line(parts)

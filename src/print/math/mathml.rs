@@ -63,7 +63,9 @@ fn row(parts: &[Math], style: Style) -> String {
             out += &space(3);
         }
         match part {
-            Math::Symbol(sign) if sign.class == Class::Binary && before.is_none_or(|it| it.class() == Class::Relation) => {
+            Math::Symbol(sign)
+                if sign.class == Class::Binary && before.is_none_or(|it| it.class() == Class::Relation) =>
+            {
                 out += &format!(r#"<mo form="prefix">{}</mo>"#, sign.glyph);
             }
             _ => out += &element(part, style),

@@ -152,7 +152,8 @@ fn fraction_extent([above, below]: &[Math; 2], style: Style) -> Extent {
 
 fn scripts_extent(base: &Math, below: Option<&Math>, above: Option<&Math>, style: Style) -> Extent {
     let body = base.extent(style);
-    let [below, above] = [below, above].map(|script| script.map_or(Extent::default(), |math| math.extent(Style::Script)));
+    let [below, above] =
+        [below, above].map(|script| script.map_or(Extent::default(), |math| math.extent(Style::Script)));
     let scripts = below.width.max(above.width);
     if style == Style::Display && has_limits(base) {
         // Brackets are not meant to reach all the way round limits.

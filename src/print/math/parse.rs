@@ -61,13 +61,15 @@ fn first_token(text: &str) -> Option<&str> {
     let mut letters = text.chars();
     let (first, second) = (letters.next()?, letters.next());
     let run = |is_part: fn(char) -> bool| 1 + text[1..].find(|letter| !is_part(letter)).unwrap_or(text.len() - 1);
-    Some(&text[..match (first, second) {
-        ('\\' | '#', Some(letter)) if letter.is_ascii_alphabetic() => run(|letter| letter.is_ascii_alphabetic()),
-        ('#', Some('{')) => text.find('}').map_or(1, |end| end + 1),
-        ('#', Some('0'..='9')) => 2,
-        ('\\', Some(escaped)) => 1 + escaped.len_utf8(),
-        _ => first.len_utf8(),
-    }])
+    Some(
+        &text[..match (first, second) {
+            ('\\' | '#', Some(letter)) if letter.is_ascii_alphabetic() => run(|letter| letter.is_ascii_alphabetic()),
+            ('#', Some('{')) => text.find('}').map_or(1, |end| end + 1),
+            ('#', Some('0'..='9')) => 2,
+            ('\\', Some(escaped)) => 1 + escaped.len_utf8(),
+            _ => first.len_utf8(),
+        }],
+    )
 }
 
 struct Parser<'a, 'f> {

@@ -78,7 +78,9 @@ impl Typesetter<'_> {
             };
             names.push(self.variable(name, style));
             let shares_set = match (clause, clauses.get(at + 1)) {
-                (Clause::In(..), Some(Clause::In(_, next))) | (Clause::Draw(..), Some(Clause::Draw(_, next))) => next == set,
+                (Clause::In(..), Some(Clause::In(_, next))) | (Clause::Draw(..), Some(Clause::Draw(_, next))) => {
+                    next == set
+                }
                 _ => false,
             };
             if !shares_set {

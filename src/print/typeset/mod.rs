@@ -150,7 +150,9 @@ impl<'a> Typesetter<'a> {
             }
             Prefix::Not => (Math::symbol(r"\neg"), inner.at_least(Level::Atom, style), Level::Not),
             Prefix::Set => return Formula::at(Level::Power, Math::symbol("2").scripted(None, Some(inner.math), style)),
-            Prefix::Dist => (Math::Letters(Font::Operator, "dist".into()), inner.bracketed_if(true, style), Level::Atom),
+            Prefix::Dist => {
+                (Math::Letters(Font::Operator, "dist".into()), inner.bracketed_if(true, style), Level::Atom)
+            }
         };
         Formula { math: Math::row([sign, inner.math]), level, reach: inner.reach }
     }
@@ -188,7 +190,9 @@ impl<'a> Typesetter<'a> {
             Op::Floor => self.argument(first, style).fenced(r"\lfloor", r"\rfloor", style),
             Op::Ceil => self.argument(first, style).fenced(r"\lceil", r"\rceil", style),
             Op::Binom => Math::Binomial(Box::new([0, 1].map(|at| self.math(&arguments[at], style.in_fraction())))),
-            Op::Ind => Math::row([Math::Letters(Font::Bold, "1".into()), self.math(first, style).fenced("[", "]", style)]),
+            Op::Ind => {
+                Math::row([Math::Letters(Font::Bold, "1".into()), self.math(first, style).fenced("[", "]", style)])
+            }
             Op::Finite | Op::Defined => {
                 let words = if op == Op::Finite { " is finite" } else { " is defined" };
                 return Formula::at(Level::Relation, Math::row([self.side(first, style), Math::text(words)]));
@@ -259,7 +263,9 @@ fn function_sign(op: Op) -> Math {
 fn word(word: Word) -> Math {
     Math::symbol(match word {
         Word::True | Word::False => return Math::Letters(Font::Roman, word.spelling().into()),
-        Word::Prop => return Math::commas([Word::True, Word::False].map(self::word)).fenced(r"\{", r"\}", Style::Inline),
+        Word::Prop => {
+            return Math::commas([Word::True, Word::False].map(self::word)).fenced(r"\{", r"\}", Style::Inline);
+        }
         Word::Pi => r"\pi",
         Word::Euler => "e",
         Word::Real => r"\mathbb{R}",

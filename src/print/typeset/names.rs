@@ -26,9 +26,9 @@ fn symbol(name: &str) -> Option<Math> {
     if let Some(marked) = marked_letter(name) {
         return Some(marked);
     }
-    let (stem, index) = name.split_once('_').unwrap_or_else(|| {
-        name.split_at(name.trim_end_matches(|letter: char| letter.is_ascii_digit()).len())
-    });
+    let (stem, index) = name
+        .split_once('_')
+        .unwrap_or_else(|| name.split_at(name.trim_end_matches(|letter: char| letter.is_ascii_digit()).len()));
     let base = marked_letter(stem)?;
     let indices = index.split('_').map(subscript).collect::<Option<Vec<_>>>()?;
     Some(base.scripted(Some(Math::commas(indices)), None, Style::Inline))

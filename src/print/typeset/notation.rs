@@ -47,7 +47,8 @@ impl Notations {
 impl Typesetter<'_> {
     /// Notes that `name` is drawn from `set`, which may make it a sequence.
     pub fn declare(&mut self, name: &str, set: &Shape) {
-        let is_index = |from: &Shape| matches!(from, Shape::Word(Word::Nat | Word::Int)) || from.level() == Level::Range;
+        let is_index =
+            |from: &Shape| matches!(from, Shape::Word(Word::Nat | Word::Int)) || from.level() == Level::Range;
         if set.operands(Infix::Power).is_some() || set.operands(Infix::Arrow).is_some_and(|(from, _)| is_index(from)) {
             self.sequences.insert(name.to_string());
         } else {

@@ -69,7 +69,8 @@ impl Typesetter<'_> {
         if let (Style::Display, [scale @ .., tall @ Shape::Binder(binder, ..)]) = (style, above)
             && matches!(binder, Binder::Sum | Binder::Prod | Binder::Integral | Binder::Expect)
         {
-            let mut factors = self.quotient(if scale.is_empty() { &[&one] } else { scale }.to_vec().as_slice(), below, style);
+            let scale = if scale.is_empty() { vec![&one] } else { scale.to_vec() };
+            let mut factors = self.quotient(&scale, below, style);
             factors.push(self.formula(tall, style));
             return factors;
         }
