@@ -6,10 +6,10 @@
 mod abbreviations;
 mod binders;
 mod digits;
+mod domains;
 pub mod escape;
 pub mod math;
 pub mod paper;
-mod domains;
 mod read;
 mod shape;
 mod source;

@@ -166,7 +166,8 @@ impl Shape {
                 Shape::Run(first, rest) => first.any(test) || rest.iter().any(|(_, part)| part.any(test)),
                 Shape::If(parts) => any_of(&**parts),
                 Shape::Binder(_, clauses, body) => {
-                    let part = |(Clause::In(_, part) | Clause::Draw(_, part) | Clause::Filter(part)): &Clause| part.any(test);
+                    let part =
+                        |(Clause::In(_, part) | Clause::Draw(_, part) | Clause::Filter(part)): &Clause| part.any(test);
                     body.any(test) || clauses.iter().any(part)
                 }
             }

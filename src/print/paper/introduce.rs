@@ -25,7 +25,11 @@ pub struct Phrase {
 
 impl Writer<'_> {
     /// The phrases that introduce these names, and the facts that those leave unsaid.
-    pub(super) fn phrases<'f>(&mut self, declared: &[Declared], facts: &'f [Fact]) -> (Vec<Phrase>, Vec<(&'f Fact, Shape)>) {
+    pub(super) fn phrases<'f>(
+        &mut self,
+        declared: &[Declared],
+        facts: &'f [Fact],
+    ) -> (Vec<Phrase>, Vec<(&'f Fact, Shape)>) {
         let mut subjects: Vec<Subject> = declared.iter().map(|declared| self.subject(declared)).collect();
         let mut unsaid = Vec::new();
         for fact in stated(facts) {
@@ -33,11 +37,14 @@ impl Writer<'_> {
             let is_free = |subject: &Subject| {
                 subject.bound.is_none() && matches!(subject.set, Some(Shape::Word(Word::Real | Word::Int | Word::Nat)))
             };
-            let at = subjects.iter().position(|subject| bounded_variable(&shape) == Some(&subject.name) && is_free(subject));
+            let at =
+                subjects.iter().position(|subject| bounded_variable(&shape) == Some(&subject.name) && is_free(subject));
             let is_simple = |at: &usize| {
                 let is_later = |name: &String| subjects[at + 1..].iter().any(|later| later.name == *name);
                 let own = fact.term.vars().iter().filter(|var| *var.name == subjects[*at].name).count();
-                own == 1 && shape.is_plain_bound() && !shape.any(&|part| matches!(part, Shape::Name(name) if is_later(name)))
+                own == 1
+                    && shape.is_plain_bound()
+                    && !shape.any(&|part| matches!(part, Shape::Name(name) if is_later(name)))
             };
             match at.filter(is_simple) {
                 Some(at) => {
@@ -70,7 +77,8 @@ impl Writer<'_> {
 
     fn phrase(&mut self, group: &[Subject]) -> Phrase {
         let mut set = |shape: &Shape| self.typesetter.math(shape, Style::Inline);
-        let names = Math::commas(group.iter().map(|subject| set(&Shape::Name(subject.name.clone()))).collect::<Vec<_>>());
+        let names =
+            Math::commas(group.iter().map(|subject| set(&Shape::Name(subject.name.clone()))).collect::<Vec<_>>());
         let mut related = |sign: Math, right: &Shape| Math::row([names.clone(), sign, set(right)]);
         let noun = |one: &str, many: &str| vec![Piece::Text(if group.len() == 1 { one } else { many }.to_string())];
         let (formula, noun) = match (&group[0].set, &group[0].bound) {
@@ -82,7 +90,9 @@ impl Writer<'_> {
                 };
                 match numbers {
                     Shape::Word(Word::Real) => (formula, Vec::new()),
-                    Shape::Word(Word::Nat) if !has_natural_start(bound) => (formula, noun("a natural number", "natural numbers")),
+                    Shape::Word(Word::Nat) if !has_natural_start(bound) => {
+                        (formula, noun("a natural number", "natural numbers"))
+                    }
                     _ => (formula, noun("an integer", "integers")),
                 }
             }
@@ -98,7 +108,9 @@ impl Writer<'_> {
                 }
                 None => (related(Math::symbol(r"\subseteq"), elements), Vec::new()),
             },
-            (Some(functions), _) if functions.level() == Level::Arrow => (related(Math::symbol(r"\colon"), functions), Vec::new()),
+            (Some(functions), _) if functions.level() == Level::Arrow => {
+                (related(Math::symbol(r"\colon"), functions), Vec::new())
+            }
             (Some(other), _) => (related(infix_sign(Infix::In), other), Vec::new()),
         };
         Phrase { formula, noun }
@@ -127,7 +139,8 @@ impl Writer<'_> {
             [] => vec![Piece::Math(formula)],
             [Piece::Text(words), rest @ ..] => {
                 let (noun, link) = words.strip_suffix(" on ").map_or((words.trim_end(), ""), |noun| (noun, " on "));
-                let (noun, link) = noun.strip_suffix(" of functions").map_or((noun, link), |noun| (noun, " of functions "));
+                let (noun, link) =
+                    noun.strip_suffix(" of functions").map_or((noun, link), |noun| (noun, " of functions "));
                 [&[Piece::Text(format!("{noun} ")), Piece::Math(formula), Piece::Text(link.into())], rest].concat()
             }
             _ => noun,

@@ -28,7 +28,8 @@ impl Writer<'_> {
     pub(super) fn read_at(&mut self, term: &Term, span: Span) -> Shape {
         let all = self.reader.abbreviations.clone();
         if !all.is_empty() {
-            let words: Vec<String> = tokens(self.paper.module.source.text(), span).map(|it| canonical_name(it.text)).collect();
+            let words: Vec<String> =
+                tokens(self.paper.module.source.text(), span).map(|it| canonical_name(it.text)).collect();
             self.reader.abbreviations.retain(|(name, _)| words.iter().any(|word| *word == *name.name));
         }
         let mut shape = self.reader.shape(term);
@@ -157,7 +158,8 @@ impl Writer<'_> {
         let mut right = self.read_at(value, span);
         self.annotate(|_| format!("let {left} = {right}"));
         if let Shape::Binder(Binder::Fun, clauses, body) = &right {
-            let bound = |clause: &Clause| if let Clause::In(name, _) = clause { Some(Shape::Name(name.clone())) } else { None };
+            let bound =
+                |clause: &Clause| if let Clause::In(name, _) = clause { Some(Shape::Name(name.clone())) } else { None };
             (left, right) = (Shape::Call(Box::new(left), clauses.iter().filter_map(bound).collect()), (**body).clone());
         }
         let mut result = value.sort();
@@ -180,6 +182,7 @@ impl Writer<'_> {
             .map(|(at, (link, right))| self.link(infix_of(link), right, if at + 1 == links.len() { "." } else { "" }))
             .collect();
         self.annotate_display(shapes.iter().all(Shape::is_numerical));
+        let lines = chain_lines(&first, &rights, self.paper.options.room);
         let row = |(link, lines): (&Link, _)| {
             let reason = self.apart(|writer| match (link.reason.hints.as_slice(), &link.reason.proof) {
                 ([], None) => {}
@@ -191,7 +194,7 @@ impl Writer<'_> {
             });
             Row { lines, reason, step: Some(link.span) }
         };
-        let rows = links.iter().zip(chain_lines(&first, &rights, self.paper.options.room)).map(row).collect();
+        let rows = links.iter().zip(lines).map(row).collect();
         self.push(Piece::Display(Display { rows, label: None }));
         for (at, link) in links.iter().enumerate() {
             if let Some(proof) = &link.reason.proof {
@@ -204,8 +207,11 @@ impl Writer<'_> {
 
     fn cases(&mut self, hints: &[Hint], cases: &[(Fact, Block)], keyword: Span) {
         self.begin(hints, "");
-        let count = ["no", "one", "two", "three", "four", "five"].get(cases.len()).map_or(cases.len().to_string(), |it| it.to_string());
-        let (subject, verb) = (if hints.is_empty() { "There" } else { "there" }, if cases.len() == 1 { "is" } else { "are" });
+        let count = ["no", "one", "two", "three", "four", "five"]
+            .get(cases.len())
+            .map_or(cases.len().to_string(), |it| it.to_string());
+        let (subject, verb) =
+            (if hints.is_empty() { "There" } else { "there" }, if cases.len() == 1 { "is" } else { "are" });
         self.say(&format!("{subject} {verb} {count} case{}", if cases.len() == 1 { "" } else { "s" }));
         self.push(Piece::Verdict(keyword));
         self.say(".");

@@ -1,7 +1,7 @@
 //! The `##` lines: text, with `$formulas$`, `$$displays$$`, `` `names` `` and blank lines between paragraphs.
 
-use super::{Display, Piece, Row};
 use super::writer::Writer;
+use super::{Display, Piece, Row};
 use crate::print::math::{Style, check_latex, formula_lines, parse};
 
 impl Writer<'_> {
@@ -21,7 +21,8 @@ impl Writer<'_> {
         while let Some(first) = rest.chars().next() {
             let enclosed = ["$$", "$", "`"].into_iter().find_map(|mark| {
                 let (inside, after) = split_at_mark(rest.strip_prefix(mark)?, mark)?;
-                (!inside.trim().is_empty() && (mark == "`" || check_latex(inside).is_ok())).then_some((mark, inside, after))
+                (!inside.trim().is_empty() && (mark == "`" || check_latex(inside).is_ok()))
+                    .then_some((mark, inside, after))
             });
             let Some((mark, inside, after)) = enclosed else {
                 let skipped = usize::from(rest.starts_with(r"\$"));

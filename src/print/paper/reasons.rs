@@ -14,7 +14,8 @@ impl Writer<'_> {
     }
 
     fn note_hints(&mut self, hints: &[Hint]) {
-        self.cited.extend(hints.iter().filter(|hint| matches!(hint.target, Target::Fact)).map(|hint| hint.name.clone()));
+        self.cited
+            .extend(hints.iter().filter(|hint| matches!(hint.target, Target::Fact)).map(|hint| hint.name.clone()));
     }
 
     fn note_block(&mut self, block: &Block) {
@@ -48,12 +49,16 @@ impl Writer<'_> {
 
     /// The hints as a list. The values given to a lemma are left out where there is no room for them.
     pub(super) fn hints(&mut self, hints: &[Hint], with_values: bool) {
-        let (defs, others): (Vec<&Hint>, Vec<&Hint>) = hints.iter().partition(|hint| matches!(hint.target, Target::Def(_)));
-        let mut items: Vec<Vec<Piece>> = others.iter().map(|hint| self.apart(|it| it.hint(hint, with_values))).collect();
+        let (defs, others): (Vec<&Hint>, Vec<&Hint>) =
+            hints.iter().partition(|hint| matches!(hint.target, Target::Def(_)));
+        let mut items: Vec<Vec<Piece>> =
+            others.iter().map(|hint| self.apart(|it| it.hint(hint, with_values))).collect();
         match defs.iter().map(|hint| self.reference(&hint.name)).collect::<Option<Vec<Piece>>>() {
             Some(references) if references.len() <= 2 => items.extend(references.into_iter().map(|it| vec![it])),
             _ if items.is_empty() => items.push(vec![Piece::Text("definition".into())]),
-            _ => items.push(vec![Piece::Text(if defs.len() == 1 { "the definition" } else { "the definitions" }.into())]),
+            _ => {
+                items.push(vec![Piece::Text(if defs.len() == 1 { "the definition" } else { "the definitions" }.into())])
+            }
         }
         self.list(items);
     }

@@ -37,17 +37,21 @@ impl Section {
     /// The elaborator keeps a section only as the start of each statement in it, so it is read off the first.
     fn new(header: &Item, end: &Item, premises: &[&Premise], module: &Module) -> Option<Section> {
         let span = header.span.to(end.span);
-        let inside = |symbol: &&crate::elaborate::Symbol| symbol.place().is_some_and(|(_, at)| span.range().contains(&at.start));
+        let inside =
+            |symbol: &&crate::elaborate::Symbol| symbol.place().is_some_and(|(_, at)| span.range().contains(&at.start));
         let statement = module.declarations().find_map(|claim| match &claim.form {
             Form::Stated(statement) if span.range().contains(&claim.span.start) => Some(statement),
             _ => None,
         })?;
         let is_declared = |name: &str| {
-            premises.iter().any(|premise| matches!(premise, Premise::Variables(group) if group.names.iter().any(|it| it.text == name)))
+            premises.iter().any(
+                |premise| matches!(premise, Premise::Variables(group) if group.names.iter().any(|it| it.text == name)),
+            )
         };
         let mut declared = statement_declarations(statement);
         declared.retain(|declared| is_declared(name_of(declared)));
-        let hypotheses = statement.hypotheses.iter().filter(|fact| fact.span.start < header.span.end).cloned().collect();
+        let hypotheses =
+            statement.hypotheses.iter().filter(|fact| fact.span.start < header.span.end).cloned().collect();
         let is_worth_saying = header.prose.is_some() || module.symbols.iter().filter(inside).count() > 1;
         is_worth_saying.then(|| Section { span, prose: header.prose.clone(), declared, hypotheses })
     }
@@ -77,8 +81,15 @@ impl Setting {
         inside.for_each(|claim| writer.note_citations(&claim.reason));
         writer.premises(&section.declared, &section.hypotheses);
         let (statement, facts) = (writer.take(), writer.facts);
-        let entry =
-            Entry { heading: "Setting", name: name.clone(), title: None, claim: None, prose, statement, proof: Vec::new() };
+        let entry = Entry {
+            heading: "Setting",
+            name: name.clone(),
+            title: None,
+            claim: None,
+            prose,
+            statement,
+            proof: Vec::new(),
+        };
         (entry, Setting { section, name, facts })
     }
 

@@ -32,7 +32,8 @@ impl Writer<'_> {
         let declared: Vec<Declared> = def.parameters.iter().map(|parameter| parameter.declared.clone()).collect();
         let own = self.beyond_setting(&declared);
         let mut call = Shape::Name(name.clone());
-        let arguments: Vec<Shape> = def.definition.parameters().iter().map(|var| self.reader.shape(&var.term())).collect();
+        let arguments: Vec<Shape> =
+            def.definition.parameters().iter().map(|var| self.reader.shape(&var.term())).collect();
         if !arguments.is_empty() {
             call = Shape::Call(Box::new(call), arguments);
         }
@@ -85,8 +86,11 @@ impl Writer<'_> {
     /// The sentences before "Then". Gives whether there are any.
     pub(super) fn premises(&mut self, declared: &[Declared], hypotheses: &[Fact]) -> bool {
         let own = self.beyond_setting(declared);
-        let facts: Vec<Fact> =
-            hypotheses.iter().filter(|fact| !self.setting.is_some_and(|setting| setting.assumes(fact))).cloned().collect();
+        let facts: Vec<Fact> = hypotheses
+            .iter()
+            .filter(|fact| !self.setting.is_some_and(|setting| setting.assumes(fact)))
+            .cloned()
+            .collect();
         let (phrases, unsaid) = self.phrases(&own, &facts);
         let (has_names, in_setting) = (!phrases.is_empty(), self.setting.is_some());
         if let Some(setting) = self.setting {
@@ -184,7 +188,8 @@ impl Writer<'_> {
             }
         }
         let filters = self.typesetter.clauses(&clauses[count..], Style::Inline);
-        for (opening, formulas) in [("", bindings), (" with ", filters)].into_iter().filter(|(_, all)| !all.is_empty()) {
+        for (opening, formulas) in [("", bindings), (" with ", filters)].into_iter().filter(|(_, all)| !all.is_empty())
+        {
             self.say(opening);
             self.list(formulas.into_iter().map(|formula| vec![Piece::Math(formula)]).collect());
         }
