@@ -163,6 +163,7 @@ impl Scope<'_> {
             source: source.clone(),
             origin: self.globals.origin().clone(),
             name_span: claim.name.span,
+            claim_span: claim.show.as_ref().map_or(claim.name.span, |show| show.span),
             span: Span::new(claim.keyword.start, item.span.end),
         })
     }

@@ -114,6 +114,8 @@ pub struct Declaration {
     pub source: Arc<Source>,
     pub origin: Name,
     pub name_span: Span,
+    /// What follows `show`, or else its name.
+    pub claim_span: Span,
     /// From its keyword to its end.
     pub span: Span,
 }
@@ -227,8 +229,7 @@ pub enum StepKind {
     Have(Fact, Reason),
     /// Later terms hold the value itself. The variable occurs in none, and is there for printing.
     Let(Var, Term),
-    /// The links, and the relation between the ends if there are several links and they compose.
-    Calc(Vec<Link>, Option<Term>),
+    Calc(Vec<Link>),
     Cases(Vec<Hint>, Vec<(Fact, Block)>),
     /// `fix` with its memberships and filters, or `assume`, which has no variables.
     Introduce(Vec<Variable>, Vec<Fact>),
@@ -248,6 +249,8 @@ pub struct Link {
     pub left: Term,
     pub right: Term,
     pub term: Term,
+    /// The relation between the start of the `calc` and this right side, if the links so far compose.
+    pub so_far: Option<Term>,
     /// From the relation's symbol to the end of its right side.
     pub span: Span,
     pub reason: Reason,

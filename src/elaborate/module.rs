@@ -97,6 +97,7 @@ impl Names {
             source: changes.clone(),
             origin: changes.name().into(),
             name_span: Span::default(),
+            claim_span: Span::default(),
             span: Span::default(),
         })
     }

@@ -16,7 +16,21 @@ macro_rules! embedded {
 }
 
 /// The library's files. Each sees those before it, and importing one makes those before it citable too.
-const FILES: &[(&str, &str)] = &embedded!["foundations", "real", "rewrites"];
+const FILES: &[(&str, &str)] = &embedded![
+    "foundations",
+    "real",
+    "rewrites",
+    "binder_foundations",
+    "sets",
+    "magnitudes",
+    "sums",
+    "suprema",
+    "integrals",
+    "expectations",
+    "probability",
+    "limits",
+    "order",
+];
 
 /// How many of the files need no import.
 pub const PRELUDE: usize = 2;
@@ -103,6 +117,12 @@ impl Standard {
             Some(Place { file, entry: *is_possible.then(|| known.index())?.by_name.get(name)? })
         });
         found.filter(|place| *place < limit)
+    }
+
+    /// The place of a declaration, by its file's origin and its name.
+    pub fn place_of(&self, origin: &str, name: &str) -> Option<Place> {
+        let file = Standard::position(origin.strip_prefix("std.")?)?;
+        Some(Place { file, entry: *self.files[file].index().by_name.get(name)? })
     }
 
     pub fn entry(&self, place: Place) -> &Entry {

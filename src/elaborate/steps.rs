@@ -129,23 +129,23 @@ impl Scope<'_> {
     fn calc(&mut self, first: &Expr, written: &[tree::Link]) -> Elaborated<StepKind> {
         let start = self.formula(first, None)?;
         let (mut left, mut left_span, mut links) = (start.clone(), first.span, Vec::new());
+        let mut overall = Some(Relation::Equal);
         for link in written {
             self.weight = 0;
             let (term, right) = self.related((&left, left_span), link.relation, &link.right)?;
-            let (span, reason) = (link.symbol.to(link.right.span), self.reason(&link.reason));
+            overall = overall.and_then(|earlier| compose(earlier, link.relation));
             links.push(Link {
                 relation: link.relation,
                 left: left.term,
                 right: right.term.clone(),
                 term,
-                span,
-                reason,
+                so_far: overall.and_then(|relation| self.relation(&start, relation, &right)),
+                span: link.symbol.to(link.right.span),
+                reason: self.reason(&link.reason),
             });
             (left, left_span) = (right, link.right.span);
         }
-        let overall = written.iter().try_fold(Relation::Equal, |sofar, link| compose(sofar, link.relation));
-        let ends = overall.filter(|_| links.len() > 1).and_then(|relation| self.relation(&start, relation, &left));
-        Ok(StepKind::Calc(links, ends))
+        Ok(StepKind::Calc(links))
     }
 
     fn induction(

@@ -13,7 +13,8 @@ pub struct Subgoal {
     /// The new facts that the author may name, in the order written. They are in the context already.
     pub facts: Vec<Theorem>,
     vars: Vec<Var>,
-    assumptions: Vec<Term>,
+    /// All that the subgoal may assume beyond the outer context.
+    pub assumptions: Vec<Term>,
 }
 
 /// A step that replaces the goal by subgoals.
@@ -208,14 +209,14 @@ impl Context {
         Split { subgoals: vec![subgoal], justification }
     }
 
-    /// `cases`, on the meanings of the cases. Each has a subgoal with that one fact; the justification is their coverage.
-    pub fn cases(&self, goal: &Term, cases: &[Term]) -> Split {
+    /// `cases`, on the meanings of the cases. Each has a subgoal with that one fact; `coverage` proves their disjunction.
+    pub fn cases(&self, goal: &Term, cases: &[Term], coverage: Option<Theorem>) -> Split {
         let branch = |case: &Term| Subgoal {
             facts: vec![suppose(case)],
             ..Subgoal::new(self, &[], vec![case.clone()], goal.clone())
         };
         let subgoals: Vec<Subgoal> = cases.iter().map(branch).collect();
-        let justification = self.prove(&Term::join(Op::Or, cases.to_vec()), &[]).result.and_then(|coverage| {
+        let justification = coverage.ok_or_else(|| self.failure(goal)).and_then(|coverage| {
             let branches: Option<Vec<Theorem>> = subgoals.iter().map(Subgoal::promised).collect();
             let combined = branches.and_then(|branches| match &branches[..] {
                 [only] => Some(only.cut(&coverage)),

@@ -1,0 +1,267 @@
+//! Gives one step its verdict.
+//!
+//! A proved step enters the context as an assumption, and its proof is put in at the end of its block. So the hypotheses
+//! of a later theorem say which steps it used. An unproved step stays out, and is tried only to explain a failure.
+
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
+
+use super::checker::Checker;
+use super::outcome::{Finding, Role, StepOutcome, Verdict};
+use super::testing::{Stage, test};
+use crate::elaborate::{self, Declaration, Fact, Reason, Stack, Statement, Target};
+use crate::kernel::{Claim, Term, Theorem, Var, meaning, plain};
+use crate::print;
+use crate::prove::derived::suppose;
+use crate::prove::{Context, Failure, Hint};
+use crate::syntax::{Diagnostic, Span};
+
+/// Only this many of the latest unproved steps are tried in explaining a failure.
+const GAPS_TRIED: usize = 16;
+
+/// What is known at one place in a proof.
+#[derive(Clone)]
+pub struct Frame {
+    pub context: Context,
+    /// What a counterexample must give values to, and satisfy.
+    pub variables: Vec<Var>,
+    pub hypotheses: Vec<Term>,
+    pub gaps: Vec<Gap>,
+}
+
+/// A fact that was claimed and not proved.
+#[derive(Clone)]
+pub struct Gap {
+    pub fact: Term,
+    pub label: String,
+}
+
+#[derive(Clone)]
+pub struct Goal {
+    pub plain: Term,
+    /// The same as the author would write it, where that is known. Only this is ever refuted.
+    pub written: Option<Term>,
+}
+
+impl Goal {
+    pub fn written(term: &Term) -> Goal {
+        Goal { plain: meaning(term), written: Some(term.clone()) }
+    }
+}
+
+pub struct Judge<'a> {
+    checker: &'a Arc<Checker>,
+    declaration: &'a Declaration,
+    excluded: &'a BTreeSet<usize>,
+    wanted: &'a [usize],
+    /// Each named fact, or the label of the step that failed to prove it.
+    pub names: Stack<Result<Theorem, String>>,
+    /// How reports refer to each fact.
+    labels: FxHashMap<Term, String>,
+    /// Proved steps far back in a long block, which are tried only after a failure.
+    pub dormant: Vec<Theorem>,
+    /// Why a corollary cannot draw on its parent.
+    pub fallback_reason: Option<String>,
+    pub steps: Vec<StepOutcome>,
+    warnings: Vec<Diagnostic>,
+    trusted: BTreeSet<usize>,
+}
+
+/// An author's hints as the prover takes them.
+#[derive(Default)]
+struct Hints {
+    usable: Vec<Hint>,
+    /// The name and place of each usable one that the author wrote.
+    written: Vec<(String, Span)>,
+    /// The labels of those that are not proved.
+    missing: Vec<String>,
+}
+
+impl<'a> Judge<'a> {
+    pub fn new(checker: &'a Arc<Checker>, declaration: &'a Declaration, excluded: &'a BTreeSet<usize>, wanted: &'a [usize]) -> Judge<'a> {
+        let (names, labels, dormant, fallback_reason, steps, warnings, trusted) = Default::default();
+        Judge { checker, declaration, excluded, wanted, names, labels, dormant, fallback_reason, steps, warnings, trusted }
+    }
+
+    /// The steps in the order of the text, the warnings, and the declarations taken on trust.
+    pub fn finish(mut self) -> (Vec<StepOutcome>, Vec<Diagnostic>, BTreeSet<usize>) {
+        self.steps.sort_by_key(|step| step.span.start);
+        (self.steps, self.warnings, self.trusted)
+    }
+
+    /// The frame at the start of a statement's proof.
+    pub fn assuming(&mut self, mut context: Context, statement: &Statement) -> Frame {
+        for fact in &statement.hypotheses {
+            let assumed = suppose(&meaning(&fact.term));
+            context = context.with(&assumed);
+            self.note(fact, &assumed);
+        }
+        let Claim { variables, hypotheses, .. } = statement.claim();
+        context.fresh_id = variables.iter().map(|var| var.id + 1).fold(context.fresh_id, u32::max);
+        Frame { context, variables, hypotheses, gaps: Vec::new() }
+    }
+
+    /// Makes an assumed fact citable.
+    pub fn note(&mut self, fact: &Fact, theorem: &Theorem) {
+        let label = format!("`{}`", fact.name.clone().unwrap_or_else(|| print::text(&fact.term)));
+        self.label(theorem.conclusion(), label);
+        if let Some(name) = &fact.name {
+            self.names.push(name, Ok(theorem.clone()));
+        }
+    }
+
+    pub fn label(&mut self, fact: &Term, label: String) {
+        self.labels.insert(fact.clone(), label);
+    }
+
+    pub fn line(&self, span: Span) -> usize {
+        self.declaration.source.line(span.start)
+    }
+
+    pub fn record(&mut self, span: Span, role: Role, finding: Finding) {
+        self.steps.push(StepOutcome { line: self.line(span), span, role, finding });
+    }
+
+    /// Gives the prover a step's worth of work.
+    pub fn renew(&self, frame: &Frame) {
+        frame.context.budget.renew(self.checker.step_budget());
+    }
+
+    /// Tests and proves one step, and records its verdict.
+    pub fn step(&mut self, frame: &Frame, goal: &Goal, reason: (&[elaborate::Hint], Option<&elaborate::Block>), span: Span, role: Role) -> Option<Theorem> {
+        let quick = self.tested(frame, goal, Stage::Quick);
+        let result = match reason {
+            (hints, Some(block)) => {
+                let proof = self.block(frame.clone(), goal, block, hints);
+                proof.ok_or_else(|| Finding::needing(vec![format!("the goal at line {}", self.line(block.close))]))
+            }
+            _ if quick.verdict == Verdict::Refuted => Err(Finding::default()),
+            (hints, None) => self.search(frame, &goal.plain, hints, None),
+        };
+        let finding = match &result {
+            Ok(proof) => self.proved(proof),
+            Err(_) if quick.verdict == Verdict::Refuted => quick,
+            Err(failure) => failure.clone().after(self.tested(frame, goal, Stage::Thorough)),
+        };
+        self.record(span, role, finding);
+        result.ok()
+    }
+
+    pub fn justified(&mut self, frame: &Frame, goal: &Goal, reason: &Reason, span: Span, role: Role) -> Option<Theorem> {
+        self.step(frame, goal, (&reason.hints, reason.proof.as_ref()), span, role)
+    }
+
+    fn tested(&self, frame: &Frame, goal: &Goal, stage: Stage) -> Finding {
+        let Some(conclusion) = goal.written.clone().filter(|_| !self.checker.is_cancelled()) else {
+            return Finding::default();
+        };
+        let claim = Claim { variables: frame.variables.clone(), hypotheses: frame.hypotheses.clone(), conclusion };
+        test(&claim, false, stage, self.checker.effort).finding
+    }
+
+    /// The verdict for a theorem. What it used is taken on trust from here on.
+    pub fn proved(&mut self, proof: &Theorem) -> Finding {
+        let sources = proof.sources().iter();
+        self.trusted.extend(sources.clone().filter_map(|source| self.checker.node_of(&source.origin, &source.name)));
+        let facts = proof.hypotheses().iter().filter_map(|fact| self.labels.get(fact).cloned());
+        let used = facts.chain(sources.map(|source| format!("`{}`", source.name))).collect();
+        Finding { verdict: Verdict::Proved, used, ..Finding::default() }
+    }
+
+    /// The declarations that a theorem used and that are known not to hold.
+    pub fn excluded_sources(&self, proof: &Theorem) -> Vec<String> {
+        let nodes = proof.sources().iter().filter_map(|source| self.checker.node_of(&source.origin, &source.name));
+        nodes.filter(|node| self.excluded.contains(node)).map(|node| format!("`{}`", self.checker.declaration(node).name)).collect()
+    }
+
+    /// A proof from what is proved, or why there is none. `given` is a fact that the goal is meant to follow from.
+    pub fn search(&mut self, frame: &Frame, goal: &Term, written: &[elaborate::Hint], given: Option<Theorem>) -> Result<Theorem, Finding> {
+        let mut hints = self.hints(written);
+        hints.usable.extend(given.map(Hint::Fact));
+        self.renew(frame);
+        let mut attempt = frame.context.prove(goal, &hints.usable);
+        if attempt.result.is_err() && !self.dormant.is_empty() {
+            self.renew(frame);
+            attempt = self.dormant.iter().fold(frame.context.clone(), |context, fact| context.with(fact)).prove(goal, &hints.usable);
+        }
+        for (name, span) in attempt.inapplicable.iter().filter_map(|at| hints.written.get(*at)) {
+            self.warn(*span, format!("the hint `{name}` does not apply here"));
+        }
+        attempt.result.map_err(|failure| match self.needs(frame, goal, hints) {
+            needs if needs.is_empty() => self.failed(goal, &failure),
+            needs => Finding::needing(needs),
+        })
+    }
+
+    pub fn failed(&self, goal: &Term, failure: &Failure) -> Finding {
+        let mut finding = Finding::unknown(match failure.exhausted {
+            true => "no proof was found within the budget; add a step, or raise --effort",
+            false => "no proof was found",
+        });
+        if failure.missing != *goal && goal.as_op().and_then(|(_, parts)| parts.last()) != Some(&failure.missing) {
+            finding.notes.push(format!("needs {}", print::text(&failure.missing)));
+        }
+        finding.notes.extend(self.fallback_reason.iter().map(|reason| format!("`with` gives nothing here: {reason}")));
+        finding
+    }
+
+    /// The unproved steps and lemmas from which the goal would follow, or else those that its hints name.
+    fn needs(&self, frame: &Frame, goal: &Term, hints: Hints) -> Vec<String> {
+        let gaps = &frame.gaps[frame.gaps.len().saturating_sub(GAPS_TRIED)..];
+        let lemmas = self.wanted.iter().filter_map(|node| Some(Hint::Lemma(self.checker.rule(*node)?, Vec::new())));
+        let hoped: Vec<Hint> = lemmas.collect();
+        if !hints.missing.is_empty() || gaps.is_empty() && hoped.is_empty() {
+            return hints.missing;
+        }
+        self.renew(frame);
+        let context = gaps.iter().fold(frame.context.clone(), |context, gap| context.supposing(&gap.fact));
+        let Ok(proof) = context.prove(goal, &[hints.usable, hoped].concat()).result else {
+            return Vec::new();
+        };
+        let steps = gaps.iter().filter(|gap| proof.has_hypothesis(&gap.fact)).map(|gap| gap.label.clone());
+        let needs: indexmap::IndexSet<String> = steps.chain(self.excluded_sources(&proof)).collect();
+        needs.into_iter().collect()
+    }
+
+    fn hints(&mut self, written: &[elaborate::Hint]) -> Hints {
+        let mut hints = Hints::default();
+        for hint in written {
+            let usable = match &hint.target {
+                Target::Def(def) => Ok(Hint::Unfold(def.definition.clone())),
+                Target::Lemma(lemma, values) => self.lemma(lemma, values).ok_or_else(|| format!("`{}`", hint.name)),
+                Target::Fact => match self.names.get(&hint.name) {
+                    Some(fact) => fact.clone().map(Hint::Fact),
+                    // A hypothesis that `with` made trivial.
+                    None => continue,
+                },
+            };
+            match usable {
+                Ok(usable) => {
+                    hints.usable.push(usable);
+                    hints.written.push((hint.name.clone(), hint.span));
+                }
+                Err(label) => hints.missing.push(label),
+            }
+        }
+        hints
+    }
+
+    /// A cited lemma, unless it is known not to hold. A failure is then put down to it, so it counts as trusted.
+    fn lemma(&mut self, lemma: &Declaration, values: &[(Var, Term)]) -> Option<Hint> {
+        let node = self.checker.node_of(&lemma.origin, &lemma.name);
+        if node.is_some_and(|node| self.excluded.contains(&node)) {
+            return None;
+        }
+        self.trusted.extend(node);
+        let rule = self.checker.cited(lemma)?;
+        let place = |(var, value): &(Var, Term)| Some((rule.claim.variables.iter().position(|known| known == var)?, plain(value)));
+        let values = values.iter().filter_map(place).collect();
+        Some(Hint::Lemma(rule, values))
+    }
+
+    fn warn(&mut self, span: Span, message: String) {
+        self.warnings.push(Diagnostic::new(span, message).within(&self.declaration.source));
+    }
+}

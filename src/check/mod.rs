@@ -1,0 +1,17 @@
+//! Runs declarations and their steps, and builds the report.
+
+mod blocks;
+mod checker;
+mod corollary;
+mod declaration;
+mod judge;
+mod library;
+mod outcome;
+mod run;
+mod specialise;
+mod testing;
+
+pub use checker::Checker;
+pub use library::is_foundation;
+pub use outcome::{Finding, Outcome, Report, Role, StepOutcome, Verdict};
+pub use run::{Options, no_such_declaration, on_large_stack, run};

@@ -1,0 +1,110 @@
+//! A whole run: every declaration of a program, on several threads.
+
+use std::num::NonZeroUsize;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::thread;
+
+use super::checker::Checker;
+use super::outcome::Report;
+use crate::elaborate::{Declaration, Module, Program};
+use crate::syntax::{Diagnostic, canonical_name, nearest};
+
+/// Terms are walked recursively, and may be as deep as the limits on input allow.
+const STACK_BYTES: usize = 128 << 20;
+
+/// How to check.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Options {
+    /// The multiple of the default budget of work that each step gets.
+    pub effort: u32,
+    /// The number of threads, or one for each core. It changes no result.
+    pub jobs: Option<NonZeroUsize>,
+    /// If there are any, only the declarations of these names are reported.
+    pub only: Vec<String>,
+}
+
+impl Default for Options {
+    fn default() -> Options {
+        Options { effort: 1, jobs: None, only: Vec::new() }
+    }
+}
+
+/// Runs `work` on a thread whose stack is large enough for any input.
+pub fn on_large_stack<T: Send>(work: impl FnOnce() -> T + Send) -> T {
+    thread::scope(|scope| {
+        let worker = thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, work);
+        worker.expect("cannot start a thread").join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+    })
+}
+
+/// Checks a program. `progress` is told how many declarations are done, and of how many.
+pub fn run(program: &Program, options: &Options, progress: &(dyn Fn(usize, usize) + Sync)) -> Report {
+    let checker = Arc::new(Checker::new(program, options.effort, Arc::default()));
+    let mut report = Report { errors: program.errors.clone(), ..Report::default() };
+    let listed = listed(program, options, &mut report.errors);
+    let everything = || program.modules.iter().flat_map(|module| module.declarations()).collect();
+    let checked: Vec<&Arc<Declaration>> = if options.only.is_empty() { everything() } else { listed.clone() };
+
+    let done = AtomicUsize::new(0);
+    in_parallel(&checked, options.jobs, |declaration| {
+        checker.attempt(declaration);
+        progress(done.fetch_add(1, Ordering::Relaxed) + 1, checked.len());
+    });
+    in_parallel(&checked, options.jobs, |declaration| drop(checker.outcome(declaration)));
+
+    report.outcomes = listed.iter().filter_map(|declaration| checker.outcome(declaration).cloned()).collect();
+    let is_listed: rustc_hash::FxHashSet<_> = listed.iter().map(|declaration| Arc::as_ptr(declaration)).collect();
+    for declaration in checked {
+        let own = || checker.statement(declaration).err().flatten();
+        report.errors.extend(if options.only.is_empty() { own() } else { checker.error(declaration) });
+        let outcome = checker.outcome(declaration).filter(|_| !is_listed.contains(&Arc::as_ptr(declaration)));
+        if let Some(outcome) = outcome.filter(|outcome| !outcome.verdict().holds()) {
+            let message = format!("the imported `{}` is {}", outcome.name(), outcome.verdict().word());
+            report.warnings.push(Diagnostic::new(declaration.name_span, message).within(&declaration.source));
+        }
+    }
+    report
+}
+
+/// The declarations to report. Asking for none, or for one that is missing, is an error.
+fn listed<'p>(program: &'p Program, options: &Options, errors: &mut Vec<Diagnostic>) -> Vec<&'p Arc<Declaration>> {
+    let all = || program.roots.iter().flat_map(|module| module.declarations());
+    let only: Vec<String> = options.only.iter().map(|name| canonical_name(name)).collect();
+    if errors.is_empty() {
+        let missing = only.iter().filter(|name| !all().any(|declaration| *declaration.name == **name));
+        errors.extend(missing.map(|name| no_such_declaration(name, all().map(|declaration| &*declaration.name))));
+        let is_empty = |module: &Arc<Module>| module.symbols.is_empty() && module.imports.is_empty() && module.library_imports.is_empty() && module.notation.is_empty();
+        if program.roots.iter().all(is_empty) {
+            let message = |name: &str| Diagnostic::unplaced(format!("nothing to check: {name} is empty, or has only comments"));
+            errors.extend(program.roots.iter().map(|module| message(module.source.name())));
+        }
+    }
+    all().filter(|declaration| only.is_empty() || only.iter().any(|name| *name == *declaration.name)).collect()
+}
+
+pub fn no_such_declaration<'n>(name: &str, known: impl IntoIterator<Item = &'n str>) -> Diagnostic {
+    let error = Diagnostic::unplaced(format!("no lemma, theorem, corollary or axiom is named `{name}`"));
+    match nearest(name, known) {
+        Some(meant) => error.with_help(format!("did you mean `{meant}`?")),
+        None => error,
+    }
+}
+
+/// Items start in order. A single one starts no thread.
+fn in_parallel<T: Sync>(items: &[T], jobs: Option<NonZeroUsize>, work: impl Fn(&T) + Sync) {
+    let next = AtomicUsize::new(0);
+    let worker = || {
+        while let Some(item) = items.get(next.fetch_add(1, Ordering::Relaxed)) {
+            work(item);
+        }
+    };
+    let cores = || jobs.or_else(|| thread::available_parallelism().ok()).map_or(1, NonZeroUsize::get);
+    let helpers = if items.len() > 1 { cores().min(items.len()) - 1 } else { 0 };
+    thread::scope(|scope| {
+        // A thread that cannot be started only leaves more work for the others.
+        (0..helpers).map_while(|_| thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, worker).ok()).for_each(drop);
+        worker();
+    });
+}

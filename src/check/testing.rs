@@ -1,0 +1,42 @@
+//! Looks for a counterexample to a claim, and puts what was found into words.
+
+use super::outcome::{Finding, Verdict};
+use crate::kernel::Claim;
+use crate::refute::{Effort, refute};
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Stage {
+    /// Before a proof is tried.
+    Quick,
+    /// After none was found, and for axioms.
+    Thorough,
+}
+
+#[derive(Default)]
+pub struct Tested {
+    /// `refuted`, with the kernel's counterexample; or else `unknown`, with notes on the points that held.
+    pub finding: Finding,
+    /// Whether some point satisfied the hypotheses.
+    pub is_satisfied: bool,
+}
+
+pub fn test(claim: &Claim, is_axiom: bool, stage: Stage, effort: u32) -> Tested {
+    let effort = if stage == Stage::Quick { Effort::Quick } else { Effort::Thorough(100 * u64::from(effort)) };
+    match refute(claim, is_axiom, effort) {
+        Ok(found) if found.refutation.claim() == claim => {
+            let finding = Finding {
+                verdict: Verdict::Refuted,
+                counterexample: Some(found.values),
+                reason: Some(if found.refutation.is_undefined() { "undefined" } else { "false" }.to_string()),
+                notes: found.lines,
+                ..Finding::default()
+            };
+            Tested { finding, is_satisfied: true }
+        }
+        Ok(_) => Tested::default(),
+        Err(evidence) => Tested {
+            is_satisfied: evidence.satisfiable == Some(true),
+            finding: Finding { notes: evidence.lines, ..Finding::default() },
+        },
+    }
+}

@@ -1,0 +1,91 @@
+//! `leq check`.
+
+use std::num::NonZeroUsize;
+use std::path::PathBuf;
+use std::sync::OnceLock;
+use std::time::{Duration, Instant};
+
+use clap::{Args, ValueEnum};
+use indicatif::{ProgressBar, ProgressStyle};
+
+use super::{Status, emit};
+use crate::check::{self, Options, Outcome, Report, no_such_declaration};
+use crate::elaborate::Loader;
+use crate::report::{json, terminal};
+use crate::syntax::canonical_name;
+
+/// A run shows its progress once it has taken this long.
+const LONG_RUN: Duration = Duration::from_millis(500);
+
+const EXAMPLES: &str = "\
+Examples:
+  leq check proofs/
+  leq check paper.leq --only main_bound --effort 10
+  leq check paper.leq --explain main_bound
+  leq check paper.leq --format json";
+
+/// Prove or refute each statement and step in files and folders
+#[derive(Args)]
+#[command(after_help = EXAMPLES)]
+pub struct Arguments {
+    /// Files, and folders to search for .leq files
+    #[arg(required = true, value_name = "PATH")]
+    paths: Vec<PathBuf>,
+    /// How to print the report
+    #[arg(long, value_enum, default_value_t = Format::Text)]
+    format: Format,
+    /// Threads to use; the report is the same for any number [default: one for each core]
+    #[arg(long, short, value_name = "N")]
+    jobs: Option<NonZeroUsize>,
+    /// Give each step N times the default budget of work
+    #[arg(long, value_name = "N", default_value_t = 1, value_parser = clap::value_parser!(u32).range(1..=10_000))]
+    effort: u32,
+    /// Report only this declaration, and check only what it needs; may be repeated
+    #[arg(long, value_name = "NAME")]
+    only: Vec<String>,
+    /// Show the facts and lemmas that each step of this declaration used; may be repeated
+    #[arg(long, value_name = "NAME")]
+    explain: Vec<String>,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Format {
+    Text,
+    Json,
+}
+
+impl Arguments {
+    pub fn run(self) -> Status {
+        let mut report = self.report();
+        let explain: Vec<String> = self.explain.iter().map(|name| canonical_name(name)).collect();
+        if report.errors.is_empty() {
+            let names = || report.outcomes.iter().map(Outcome::name);
+            let missing = explain.iter().filter(|name| !names().any(|known| known == *name));
+            report.errors = missing.map(|name| no_such_declaration(name, names())).collect();
+        }
+        let explained = |outcome: &Outcome| explain.iter().any(|name| name == outcome.name());
+        emit(&match self.format {
+            Format::Text => terminal::render(&report, &explained),
+            Format::Json => json::render(&report, &explained),
+        })?;
+        Ok(report.exit_status())
+    }
+
+    fn report(&self) -> Report {
+        let options = Options { effort: self.effort, jobs: self.jobs, only: self.only.clone() };
+        let (start, bar) = (Instant::now(), OnceLock::new());
+        let report = check::run(&Loader::default().load(&self.paths), &options, &|done, total| {
+            if start.elapsed() > LONG_RUN {
+                bar.get_or_init(|| progress_bar(total)).set_position(done as u64);
+            }
+        });
+        bar.get().inspect(|bar| bar.finish_and_clear());
+        report
+    }
+}
+
+/// It is drawn on standard error, and only if that is a terminal.
+fn progress_bar(total: usize) -> ProgressBar {
+    let style = ProgressStyle::with_template("checking {bar:30} {pos}/{len} {elapsed}").expect("a valid template");
+    ProgressBar::new(total as u64).with_style(style)
+}

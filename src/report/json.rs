@@ -1,0 +1,114 @@
+//! `--format json`. Later versions only add fields.
+
+use serde::Serialize;
+use serde::ser::Serializer;
+
+use crate::check::{Finding, Outcome, Report};
+use crate::syntax::Diagnostic;
+
+#[derive(Serialize)]
+struct Document<'a> {
+    version: u32,
+    errors: Vec<Problem<'a>>,
+    results: Vec<Declared<'a>>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    warnings: Vec<Problem<'a>>,
+}
+
+#[derive(Serialize)]
+struct Problem<'a> {
+    file: Option<&'a str>,
+    line: Option<usize>,
+    column: Option<usize>,
+    message: &'a str,
+    help: Option<&'a str>,
+}
+
+#[derive(Serialize)]
+struct Declared<'a> {
+    name: &'a str,
+    kind: &'a str,
+    file: &'a str,
+    line: usize,
+    #[serde(flatten)]
+    finding: Found<'a>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    citation: Option<&'a str>,
+    rests_on: &'a [String],
+    warnings: Vec<String>,
+    steps: Vec<Step<'a>>,
+}
+
+#[derive(Serialize)]
+struct Step<'a> {
+    line: usize,
+    #[serde(flatten)]
+    finding: Found<'a>,
+}
+
+#[derive(Serialize)]
+struct Found<'a> {
+    verdict: &'a str,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    counterexample: Option<Values<'a>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    reason: Option<&'a str>,
+    #[serde(skip_serializing_if = "<[_]>::is_empty")]
+    needs: &'a [String],
+    #[serde(skip_serializing_if = "<[_]>::is_empty")]
+    notes: &'a [String],
+    #[serde(skip_serializing_if = "<[_]>::is_empty")]
+    repairs: &'a [String],
+    #[serde(skip_serializing_if = "<[_]>::is_empty")]
+    used: &'a [String],
+}
+
+/// An object whose keys keep the order of the variables.
+struct Values<'a>(&'a [(String, String)]);
+
+impl Serialize for Values<'_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_map(self.0.iter().map(|(name, value)| (name, value)))
+    }
+}
+
+/// The report as one object. What each step used is given for the declarations that `explained` accepts.
+pub fn render(report: &Report, explained: &dyn Fn(&Outcome) -> bool) -> String {
+    let document = Document {
+        version: 1,
+        errors: report.errors.iter().map(problem).collect(),
+        results: report.outcomes.iter().map(|outcome| declared(outcome, explained(outcome))).collect(),
+        warnings: report.warnings.iter().map(problem).collect(),
+    };
+    serde_json::to_string_pretty(&document).expect("every key is a string") + "\n"
+}
+
+fn problem(error: &Diagnostic) -> Problem<'_> {
+    Problem { file: error.file(), line: error.line(), column: error.column(), message: error.message(), help: error.help() }
+}
+
+fn declared(outcome: &Outcome, is_explained: bool) -> Declared<'_> {
+    Declared {
+        name: outcome.name(),
+        kind: outcome.declaration.kind.keyword(),
+        file: outcome.file(),
+        line: outcome.line(),
+        finding: found(&outcome.finding, is_explained),
+        citation: outcome.declaration.citation.as_deref(),
+        rests_on: outcome.rests_on(),
+        warnings: outcome.warnings().iter().map(ToString::to_string).collect(),
+        steps: outcome.steps.iter().map(|step| Step { line: step.line, finding: found(&step.finding, is_explained) }).collect(),
+    }
+}
+
+fn found(finding: &Finding, is_explained: bool) -> Found<'_> {
+    Found {
+        verdict: finding.verdict.word(),
+        counterexample: finding.counterexample.as_deref().map(Values),
+        reason: finding.reason.as_deref(),
+        needs: &finding.needs,
+        notes: &finding.notes,
+        repairs: &finding.repairs,
+        used: if is_explained { &finding.used } else { &[] },
+    }
+}

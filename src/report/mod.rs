@@ -1,0 +1,5 @@
+//! A report as people and programs read it.
+
+pub mod deps;
+pub mod json;
+pub mod terminal;

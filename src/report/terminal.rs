@@ -1,0 +1,157 @@
+//! The report for people. It is drawn in colour, which the output stream strips where there is no terminal.
+
+use std::fmt::Write;
+
+use annotate_snippets::renderer::{AnsiColor, Style};
+use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
+
+use crate::check::{Finding, Outcome, Report, Role, StepOutcome, Verdict};
+use crate::syntax::{Diagnostic, Source, Span};
+
+/// No more errors than this are drawn: the rest mostly follow from them.
+const MOST_ERRORS: usize = 50;
+/// A longer line is not quoted.
+const LONGEST_LINE: usize = 2000;
+
+/// Errors, each declaration's verdict with whatever went wrong in it, and the totals.
+pub fn render(report: &Report, explained: &dyn Fn(&Outcome) -> bool) -> String {
+    let mut text = errors(&report.errors);
+    text.extend(report.warnings.iter().map(|warning| diagnostic(Level::WARNING, warning)));
+    let has_several_files = report.outcomes.iter().any(|outcome| outcome.file() != report.outcomes[0].file());
+    for outcomes in report.outcomes.chunk_by(|a, b| a.file() == b.file()) {
+        if has_several_files {
+            let bold = Style::new().bold();
+            let _ = writeln!(text, "{bold}{}{bold:#}", printable(outcomes[0].file()));
+        }
+        text.extend(outcomes.iter().map(|outcome| declaration(outcome, explained(outcome))));
+    }
+    text.truncate(text.trim_end().len());
+    format!("{text}\n\n{}\n", totals(report)).trim_start().to_string()
+}
+
+pub fn errors(errors: &[Diagnostic]) -> String {
+    let mut text: String = errors.iter().take(MOST_ERRORS).map(|error| diagnostic(Level::ERROR, error)).collect();
+    if errors.len() > MOST_ERRORS {
+        let _ = writeln!(text, "and {} more errors\n", errors.len() - MOST_ERRORS);
+    }
+    text
+}
+
+/// A verdict's word, in its colour.
+pub fn badge(verdict: Verdict) -> String {
+    let colour = match verdict {
+        Verdict::Proved => AnsiColor::Green,
+        Verdict::Refuted => AnsiColor::Red,
+        Verdict::Unknown => AnsiColor::Yellow,
+        Verdict::Assumed => AnsiColor::Blue,
+    };
+    let style = colour.on_default().bold();
+    format!("{style}{}{style:#}", verdict.word())
+}
+
+/// Users' text without the characters that a terminal would obey.
+pub fn printable(text: &str) -> String {
+    text.replace(|letter: char| letter.is_control() && letter != '\n', "\u{FFFD}")
+}
+
+fn declaration(outcome: &Outcome, is_explained: bool) -> String {
+    let aside = match (outcome.verdict(), &outcome.declaration.citation) {
+        (Verdict::Assumed, Some(citation)) => format!("  ({citation})"),
+        _ if outcome.rests_on.is_empty() => String::new(),
+        _ => format!("  (rests on {})", outcome.rests_on.join(", ")),
+    };
+    let mut text = format!("{}  {}{}\n", badge(outcome.verdict()), outcome.name(), printable(&aside));
+    if is_explained {
+        text += &explanation(outcome);
+    }
+    let source = &outcome.declaration.source;
+    let is_refuted = outcome.verdict() == Verdict::Refuted;
+    let is_shown = |step: &&StepOutcome| !(step.finding.verdict.holds() || is_refuted && step.role == Role::Closing);
+    let bad_steps: Vec<&StepOutcome> = outcome.steps.iter().filter(is_shown).collect();
+    let mut details: String = outcome.warnings.iter().map(|warning| diagnostic(Level::WARNING, warning)).collect();
+    if is_refuted || !outcome.verdict().holds() && bad_steps.is_empty() {
+        details += &finding(&outcome.finding, "the statement", source, outcome.declaration.claim_span);
+    }
+    details.extend(bad_steps.iter().map(|step| finding(&step.finding, subject(step.role), source, step.span)));
+    if details.is_empty() { text } else { format!("{text}\n{details}") }
+}
+
+fn subject(role: Role) -> &'static str {
+    match role {
+        Role::Fact | Role::Structure => "this step",
+        Role::Coverage => "the coverage of these cases",
+        Role::Closing => "the goal",
+    }
+}
+
+/// What each step used.
+fn explanation(outcome: &Outcome) -> String {
+    let line = |place: String, finding: &Finding| match finding.verdict {
+        Verdict::Proved if finding.used.is_empty() => format!("  {place}: by arithmetic alone\n"),
+        Verdict::Proved => format!("  {place}: by {}\n", finding.used.join(", ")),
+        verdict => format!("  {place}: {}\n", verdict.word()),
+    };
+    if outcome.steps.is_empty() {
+        return line(format!("line {}", outcome.line), &outcome.finding);
+    }
+    outcome.steps.iter().map(|step| line(format!("line {}", step.line), &step.finding)).collect()
+}
+
+fn finding(finding: &Finding, subject: &str, source: &Source, span: Span) -> String {
+    let values = finding.counterexample.iter().flatten().map(|(name, value)| format!("{name} = {value}"));
+    let point = values.collect::<Vec<_>>().join(", ");
+    let (level, title, label) = match finding.verdict {
+        Verdict::Refuted => {
+            let title = format!("{subject} is {}", finding.reason.as_deref().unwrap_or("false"));
+            (Level::ERROR, title, if point.is_empty() { point } else { format!("at {point}") })
+        }
+        _ => (Level::WARNING, format!("{subject} is not proved"), finding.reason.clone().unwrap_or_default()),
+    };
+    let level = level.with_name(finding.verdict.word());
+    let notes = finding.notes.iter().map(|note| Level::NOTE.message(printable(note)));
+    let repairs = finding.repairs.iter().map(|repair| Level::HELP.message(printable(repair)));
+    let group = Group::with_title(level.primary_title(title));
+    draw(quoted(group, source, span, &label, None).elements(notes).elements(repairs))
+}
+
+fn diagnostic(level: Level, diagnostic: &Diagnostic) -> String {
+    let mut group = Group::with_title(level.primary_title(diagnostic.message()));
+    if let (Some(source), Some(span)) = (&diagnostic.source, diagnostic.span) {
+        group = quoted(group, source, span, "", diagnostic.related.as_deref());
+    }
+    draw(group.elements(diagnostic.help().map(|help| Level::HELP.message(printable(help)))))
+}
+
+/// Adds the lines of a span. Only those lines are handed over, so that a long file costs no more than a short one.
+fn quoted<'a>(group: Group<'a>, source: &'a Source, span: Span, label: &'a str, related: Option<&'a (Span, String)>) -> Group<'a> {
+    let other = related.map_or(span, |(other, _)| *other);
+    let first = source.line(span.start.min(other.start));
+    let lines = source.line_span(first).to(source.line_span(source.line(span.end.max(other.end))));
+    let text = source.slice(lines);
+    if text.lines().any(|line| line.len() > LONGEST_LINE) {
+        let origin = annotate_snippets::Origin::path(source.name()).line(source.line(span.start)).char_column(source.column(span.start));
+        return group.element(origin).elements((!label.is_empty()).then(|| Level::NOTE.message(printable(label))));
+    }
+    let within = |span: Span| span.start - lines.start..span.end - lines.start;
+    let primary = AnnotationKind::Primary.span(within(span)).label((!label.is_empty()).then_some(label));
+    let context = related.map(|(span, label)| AnnotationKind::Context.span(within(*span)).label(label));
+    group.element(Snippet::source(text).path(source.name()).line_start(first).annotation(primary).annotations(context))
+}
+
+fn draw(group: Group) -> String {
+    Renderer::styled().render(&[group]) + "\n\n"
+}
+
+fn totals(report: &Report) -> String {
+    let count = |verdict| report.outcomes.iter().filter(|outcome| outcome.verdict() == verdict).count();
+    let verdicts = [Verdict::Proved, Verdict::Assumed, Verdict::Refuted, Verdict::Unknown];
+    let mut parts: Vec<String> = verdicts.into_iter().filter(|verdict| count(*verdict) > 0).map(|verdict| format!("{} {}", count(verdict), verdict.word())).collect();
+    let steps = report.outcomes.iter().filter(|outcome| outcome.verdict() != Verdict::Refuted).flat_map(Outcome::steps);
+    let refuted_steps = steps.filter(|(_, verdict)| *verdict == Verdict::Refuted).count();
+    for (count, noun) in [(refuted_steps, "refuted step"), (report.errors.len(), "error")] {
+        if count > 0 {
+            parts.push(format!("{count} {noun}{}", if count == 1 { "" } else { "s" }));
+        }
+    }
+    if parts.is_empty() { "no statements to check".to_string() } else { parts.join(", ") }
+}
