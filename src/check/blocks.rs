@@ -50,7 +50,9 @@ impl Judge<'_> {
         let proof = self.run(&mut run, goal, rest);
         self.names.truncate(names);
         self.dormant.truncate(dormant);
-        let cut = |whole: Theorem, (_, step): &(Theorem, Theorem)| if whole.has_hypothesis(step.conclusion()) { whole.cut(step) } else { whole };
+        let cut = |whole: Theorem, (_, step): &(Theorem, Theorem)| {
+            if whole.has_hypothesis(step.conclusion()) { whole.cut(step) } else { whole }
+        };
         Some(run.proved.iter().rfold(proof?, cut))
     }
 
@@ -67,8 +69,12 @@ impl Judge<'_> {
                     fact.name.iter().for_each(|name| self.names.push(name, known.clone()));
                 }
                 StepKind::Calc(links) => self.calc(run, links),
-                StepKind::Introduce(variables, facts) => return self.introduce(frame, goal, (variables, facts), step.keyword, rest),
-                StepKind::Obtain(variables, facts, reason) => return self.obtain(frame, goal, (variables, facts), reason, step.keyword, rest),
+                StepKind::Introduce(variables, facts) => {
+                    return self.introduce(frame, goal, (variables, facts), step.keyword, rest);
+                }
+                StepKind::Obtain(variables, facts, reason) => {
+                    return self.obtain(frame, goal, (variables, facts), reason, step.keyword, rest);
+                }
                 StepKind::Cases(hints, cases) => return self.cases(frame, goal, hints, cases, step.keyword, rest),
                 StepKind::Induction { variable, from, base, step: next } => {
                     return self.induction(frame, goal, (variable, from), [base, next], step.keyword, rest);
@@ -87,7 +93,13 @@ impl Judge<'_> {
     }
 
     /// Adds a step's fact to what is known, or to the gaps.
-    fn learn(&mut self, run: &mut Run, written: &Term, proof: Option<Theorem>, label: String) -> Result<Theorem, String> {
+    fn learn(
+        &mut self,
+        run: &mut Run,
+        written: &Term,
+        proof: Option<Theorem>,
+        label: String,
+    ) -> Result<Theorem, String> {
         let Some(proof) = proof else {
             run.frame.gaps.push(Gap { fact: meaning(written), label: label.clone() });
             return Err(label);
@@ -126,7 +138,14 @@ impl Judge<'_> {
         }
     }
 
-    fn introduce(&mut self, frame: &Frame, goal: &Goal, (variables, facts): (&[Variable], &[Fact]), keyword: Span, rest: Rest) -> Option<Theorem> {
+    fn introduce(
+        &mut self,
+        frame: &Frame,
+        goal: &Goal,
+        (variables, facts): (&[Variable], &[Fact]),
+        keyword: Span,
+        rest: Rest,
+    ) -> Option<Theorem> {
         let (vars, conditions) = opened(variables, facts);
         self.renew(frame);
         let Some(split) = frame.context.introduce(&goal.plain, &vars, &conditions).filter(|_| !rest.is_lost) else {
@@ -149,7 +168,15 @@ impl Judge<'_> {
         split.close(&[self.rest(inner, &Goal { plain: subgoal.goal.clone(), written }, rest)?])
     }
 
-    fn obtain(&mut self, frame: &Frame, goal: &Goal, (variables, facts): (&[Variable], &[Fact]), reason: &Reason, keyword: Span, rest: Rest) -> Option<Theorem> {
+    fn obtain(
+        &mut self,
+        frame: &Frame,
+        goal: &Goal,
+        (variables, facts): (&[Variable], &[Fact]),
+        reason: &Reason,
+        keyword: Span,
+        rest: Rest,
+    ) -> Option<Theorem> {
         let (vars, conditions) = opened(variables, facts);
         let written: Vec<Term> = facts.iter().map(|fact| defined_and_true(&fact.term)).collect();
         let claim = Goal { plain: existence(&vars, &conditions), written: Some(existence(&vars, &written)) };
@@ -157,7 +184,10 @@ impl Judge<'_> {
         let Some(exists) = self.justified(frame, &claim, reason, span, Role::Structure) else {
             let (mut inner, label) = (extended(frame, &vars, facts), self.step_label(span));
             inner.gaps.extend(conditions.into_iter().map(|fact| Gap { fact, label: label.clone() }));
-            facts.iter().filter_map(|fact| fact.name.as_ref()).for_each(|name| self.names.push(name, Err(label.clone())));
+            facts
+                .iter()
+                .filter_map(|fact| fact.name.as_ref())
+                .for_each(|name| self.names.push(name, Err(label.clone())));
             self.rest(inner, goal, rest);
             return None;
         };
@@ -166,7 +196,15 @@ impl Judge<'_> {
         split.close(&[self.rest(inner, goal, rest)?])
     }
 
-    fn cases(&mut self, frame: &Frame, goal: &Goal, hints: &[Hint], cases: &[(Fact, Block)], keyword: Span, rest: Rest) -> Option<Theorem> {
+    fn cases(
+        &mut self,
+        frame: &Frame,
+        goal: &Goal,
+        hints: &[Hint],
+        cases: &[(Fact, Block)],
+        keyword: Span,
+        rest: Rest,
+    ) -> Option<Theorem> {
         let conditions: Vec<Term> = cases.iter().map(|(fact, _)| meaning(&fact.term)).collect();
         let written = Term::join(Op::Or, cases.iter().map(|(fact, _)| defined_and_true(&fact.term)).collect());
         let coverage = Goal { plain: Term::join(Op::Or, conditions.clone()), written: Some(written) };
@@ -182,7 +220,15 @@ impl Judge<'_> {
         split.close(&proofs)
     }
 
-    fn induction(&mut self, frame: &Frame, goal: &Goal, (n, from): (&Var, &Term), blocks: [&Block; 2], keyword: Span, rest: Rest) -> Option<Theorem> {
+    fn induction(
+        &mut self,
+        frame: &Frame,
+        goal: &Goal,
+        (n, from): (&Var, &Term),
+        blocks: [&Block; 2],
+        keyword: Span,
+        rest: Rest,
+    ) -> Option<Theorem> {
         self.renew(frame);
         let split = frame.context.induction(&goal.plain, n, &crate::kernel::plain(from));
         self.record_split(&split, goal, keyword);
@@ -190,7 +236,8 @@ impl Judge<'_> {
         let mut proofs = Vec::new();
         for ((block, subgoal), value) in blocks.into_iter().zip(&split.subgoals).zip(values) {
             let names = self.names.depth();
-            let hypothesis = Fact { name: Some("ih".to_string()), term: goal.plain.clone(), is_membership: false, span: keyword };
+            let hypothesis =
+                Fact { name: Some("ih".to_string()), term: goal.plain.clone(), is_membership: false, span: keyword };
             subgoal.facts.iter().for_each(|fact| self.note(&hypothesis, fact));
             let inner = self.entered(frame, subgoal, &[], &[]);
             let written = goal.written.as_ref().map(|written| written.replace(&[(n.term(), value)]));
@@ -223,7 +270,10 @@ impl Judge<'_> {
 }
 
 fn opened(variables: &[Variable], facts: &[Fact]) -> (Vec<Var>, Vec<Term>) {
-    (variables.iter().map(|variable| variable.var.clone()).collect(), facts.iter().map(|fact| meaning(&fact.term)).collect())
+    (
+        variables.iter().map(|variable| variable.var.clone()).collect(),
+        facts.iter().map(|fact| meaning(&fact.term)).collect(),
+    )
 }
 
 /// A frame whose counterexamples have more variables and hypotheses. Its context gains no fact.

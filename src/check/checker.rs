@@ -61,7 +61,9 @@ impl Checker {
         let mut checker = Checker { nodes: Vec::new(), by_name: FxHashMap::default(), admitted, effort, cancelled };
         for module in &program.modules {
             for (at, declaration) in module.declarations().enumerate() {
-                checker.by_name.insert((declaration.origin.clone(), declaration.name.clone()), checker.nodes.len() + at);
+                checker
+                    .by_name
+                    .insert((declaration.origin.clone(), declaration.name.clone()), checker.nodes.len() + at);
             }
             let view = Arc::new(checker.view(module));
             for (at, declaration) in module.visible_declarations().enumerate() {
@@ -95,7 +97,9 @@ impl Checker {
     /// The statement, with any `with` carried out. The error is absent if it is another declaration's.
     pub fn statement(self: &Arc<Self>, declaration: &Declaration) -> Result<Arc<Statement>, Option<Diagnostic>> {
         match (self.node_of(&declaration.origin, &declaration.name), &declaration.form) {
-            (Some(node), _) => self.derived(node).as_ref().map(|derived| derived.statement.clone()).map_err(Clone::clone),
+            (Some(node), _) => {
+                self.derived(node).as_ref().map(|derived| derived.statement.clone()).map_err(Clone::clone)
+            }
             (None, Form::Stated(statement)) => Ok(Arc::new(statement.clone())),
             (None, Form::Specialised(_)) => Err(None),
         }
@@ -149,7 +153,8 @@ impl Checker {
 
     /// A declaration's statement, on trust until whatever uses it is settled.
     pub(super) fn rule(self: &Arc<Self>, node: usize) -> Option<Arc<Rule>> {
-        let trusted = || on_trust(self.declaration(node), self.derived(node).as_ref().ok()?.statement.claim(), Vec::new());
+        let trusted =
+            || on_trust(self.declaration(node), self.derived(node).as_ref().ok()?.statement.claim(), Vec::new());
         self.nodes[node].rule.get_or_init(trusted).clone()
     }
 

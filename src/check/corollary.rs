@@ -29,16 +29,22 @@ pub fn derive(checker: &Arc<Checker>, node: usize, with: &Specialisation) -> Res
     let rule = checker.cited(&with.parent).ok_or(None)?;
     let theorem = rule.theorem.instantiate_sorts(&with.sorts).ok();
     let request = request(with, &parent);
-    let result = specialise(&checker.context(node, &BTreeSet::new()), &request, theorem.as_ref()).map_err(|rejected| {
-        Diagnostic::new(with.changes[rejected.change].span, rejected.message).within(&checker.declaration(node).source)
-    })?;
+    let result =
+        specialise(&checker.context(node, &BTreeSet::new()), &request, theorem.as_ref()).map_err(|rejected| {
+            Diagnostic::new(with.changes[rejected.change].span, rejected.message)
+                .within(&checker.declaration(node).source)
+        })?;
     let statement = Arc::new(statement(with, &parent, &result));
     let has_limit = with.changes.iter().any(|change| change.is_limit);
-    Ok(Derived { statement, inherited: Some(Inherited { proof: result.proof, is_shown: with.show.is_some(), has_limit }) })
+    Ok(Derived {
+        statement,
+        inherited: Some(Inherited { proof: result.proof, is_shown: with.show.is_some(), has_limit }),
+    })
 }
 
 fn request(with: &Specialisation, parent: &Statement) -> Request {
-    let terms = with.renaming.iter().map(|(from, to)| (from.term().instantiate_sorts(&with.sorts), to.term())).collect();
+    let terms =
+        with.renaming.iter().map(|(from, to)| (from.term().instantiate_sorts(&with.sorts), to.term())).collect();
     let renaming = Substitution { sorts: with.sorts.clone(), terms };
     let renamed = |var: &Var| with.renaming.iter().find(|(from, _)| from == var).map_or(var, |(_, to)| to).clone();
     let claim = Claim {
@@ -70,7 +76,12 @@ fn statement(with: &Specialisation, parent: &Statement, result: &Specialised) ->
         let own = || with.new_hypotheses.iter().find(|fact| fact.term == *term);
         let original = origin.map(|at| &parent.hypotheses[at]).or_else(own);
         let name = original.and_then(|fact| fact.name.clone());
-        Fact { name, term: term.clone(), is_membership: original.is_some_and(|fact| fact.is_membership), span: Default::default() }
+        Fact {
+            name,
+            term: term.clone(),
+            is_membership: original.is_some_and(|fact| fact.is_membership),
+            span: Default::default(),
+        }
     };
     Statement {
         types: with.types.clone(),

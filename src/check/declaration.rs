@@ -30,7 +30,8 @@ pub fn check(checker: &Arc<Checker>, node: usize, excluded: &BTreeSet<usize>, wa
     let frame = judge.assuming(checker.context(node, excluded), statement);
     let is_axiom = declaration.kind == Kind::Axiom;
     // A limit that was not derived is only a guess at the statement.
-    let is_guess = derived.inherited.as_ref().is_some_and(|with| with.has_limit && !with.is_shown && with.proof.is_err());
+    let is_guess =
+        derived.inherited.as_ref().is_some_and(|with| with.has_limit && !with.is_shown && with.proof.is_err());
     let tested = |stage| match is_guess || checker.is_cancelled() {
         true => Tested::default(),
         false => test(&claim, is_axiom, stage, checker.effort),
@@ -42,7 +43,9 @@ pub fn check(checker: &Arc<Checker>, node: usize, excluded: &BTreeSet<usize>, wa
     let mut finding = match is_refuted && declaration.reason.proof.is_none() {
         true => latest.finding.clone(),
         false if is_axiom && checker.is_cancelled() => Finding::default(),
-        false if is_axiom => Finding { verdict: Verdict::Assumed, notes: latest.finding.notes.clone(), ..Finding::default() },
+        false if is_axiom => {
+            Finding { verdict: Verdict::Assumed, notes: latest.finding.notes.clone(), ..Finding::default() }
+        }
         false => match prove(&mut judge, frame.clone(), &claim, declaration, derived.inherited.as_ref()) {
             Ok((proof, certified)) => {
                 uses = certified.sources()[0].uses.clone();
@@ -69,17 +72,24 @@ pub fn check(checker: &Arc<Checker>, node: usize, excluded: &BTreeSet<usize>, wa
 }
 
 /// The proof of the goal and the kernel's certificate of the whole claim, or why there are none.
-fn prove(judge: &mut Judge, mut frame: Frame, claim: &Claim, declaration: &Declaration, inherited: Option<&Inherited>) -> Result<(Theorem, Theorem), Finding> {
+fn prove(
+    judge: &mut Judge,
+    mut frame: Frame,
+    claim: &Claim,
+    declaration: &Declaration,
+    inherited: Option<&Inherited>,
+) -> Result<(Theorem, Theorem), Finding> {
     let goal = Goal::written(&claim.conclusion);
     let mut given = None;
     if let Some(inherited) = inherited {
-        let usable = inherited.proof.clone().map_err(Finding::unknown).and_then(|proof| match judge.excluded_sources(&proof) {
-            missing if missing.is_empty() => Ok(proof),
-            missing => {
-                frame.gaps.push(Gap { fact: proof.conclusion().clone(), label: missing.join(" and ") });
-                Err(Finding::needing(missing))
-            }
-        });
+        let usable =
+            inherited.proof.clone().map_err(Finding::unknown).and_then(|proof| match judge.excluded_sources(&proof) {
+                missing if missing.is_empty() => Ok(proof),
+                missing => {
+                    frame.gaps.push(Gap { fact: proof.conclusion().clone(), label: missing.join(" and ") });
+                    Err(Finding::needing(missing))
+                }
+            });
         match usable {
             Err(finding) if !inherited.is_shown => return Err(finding),
             Ok(proof) => frame.context = frame.context.with(given.insert(proof)),
@@ -103,14 +113,17 @@ fn prove(judge: &mut Judge, mut frame: Frame, claim: &Claim, declaration: &Decla
 /// A proof with a bad step proves nothing, even if the goal did not need that step.
 fn unproved_steps(judge: &Judge) -> Option<Finding> {
     let bad = || judge.steps.iter().filter(|step| step.finding.verdict != Verdict::Proved);
-    let first = bad().min_by_key(|step| (step.finding.verdict != Verdict::Refuted, !step.finding.needs.is_empty(), step.span))?;
+    let first = bad()
+        .min_by_key(|step| (step.finding.verdict != Verdict::Refuted, !step.finding.needs.is_empty(), step.span))?;
     let subject = match first.role {
         Role::Closing => format!("the goal at line {}", first.line),
         Role::Coverage => format!("the coverage of the cases at line {}", first.line),
         Role::Fact | Role::Structure => format!("the step at line {}", first.line),
     };
     Some(match (first.finding.verdict, &first.finding.reason) {
-        (Verdict::Refuted, _) => Finding { needs: vec![subject.clone()], ..Finding::unknown(format!("{subject} is refuted")) },
+        (Verdict::Refuted, _) => {
+            Finding { needs: vec![subject.clone()], ..Finding::unknown(format!("{subject} is refuted")) }
+        }
         (_, Some(reason)) if !first.finding.needs.is_empty() => {
             Finding { needs: first.finding.needs.clone(), ..Finding::unknown(format!("{subject} {reason}")) }
         }
@@ -127,7 +140,9 @@ fn vacuity(checker: &Checker, context: &Context, claim: &Claim, declaration: &De
     context.budget.renew(checker.step_budget() / 16);
     let message = match satisfiable {
         Some(true) => return None,
-        _ if context.prove(&Term::truth(false), &[]).result.is_ok() => "the hypotheses are contradictory, so the statement says nothing",
+        _ if context.prove(&Term::truth(false), &[]).result.is_ok() => {
+            "the hypotheses are contradictory, so the statement says nothing"
+        }
         Some(false) => "no test point satisfies the hypotheses, which may be contradictory",
         None => return None,
     };

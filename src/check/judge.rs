@@ -80,9 +80,26 @@ struct Hints {
 }
 
 impl<'a> Judge<'a> {
-    pub fn new(checker: &'a Arc<Checker>, declaration: &'a Declaration, excluded: &'a BTreeSet<usize>, wanted: &'a [usize]) -> Judge<'a> {
+    pub fn new(
+        checker: &'a Arc<Checker>,
+        declaration: &'a Declaration,
+        excluded: &'a BTreeSet<usize>,
+        wanted: &'a [usize],
+    ) -> Judge<'a> {
         let (names, labels, dormant, fallback_reason, steps, warnings, trusted) = Default::default();
-        Judge { checker, declaration, excluded, wanted, names, labels, dormant, fallback_reason, steps, warnings, trusted }
+        Judge {
+            checker,
+            declaration,
+            excluded,
+            wanted,
+            names,
+            labels,
+            dormant,
+            fallback_reason,
+            steps,
+            warnings,
+            trusted,
+        }
     }
 
     /// The steps in the order of the text, the warnings, and the declarations taken on trust.
@@ -130,7 +147,14 @@ impl<'a> Judge<'a> {
     }
 
     /// Tests and proves one step, and records its verdict.
-    pub fn step(&mut self, frame: &Frame, goal: &Goal, reason: (&[elaborate::Hint], Option<&elaborate::Block>), span: Span, role: Role) -> Option<Theorem> {
+    pub fn step(
+        &mut self,
+        frame: &Frame,
+        goal: &Goal,
+        reason: (&[elaborate::Hint], Option<&elaborate::Block>),
+        span: Span,
+        role: Role,
+    ) -> Option<Theorem> {
         let quick = self.tested(frame, goal, Stage::Quick);
         let result = match reason {
             (hints, Some(block)) => {
@@ -149,7 +173,14 @@ impl<'a> Judge<'a> {
         result.ok()
     }
 
-    pub fn justified(&mut self, frame: &Frame, goal: &Goal, reason: &Reason, span: Span, role: Role) -> Option<Theorem> {
+    pub fn justified(
+        &mut self,
+        frame: &Frame,
+        goal: &Goal,
+        reason: &Reason,
+        span: Span,
+        role: Role,
+    ) -> Option<Theorem> {
         self.step(frame, goal, (&reason.hints, reason.proof.as_ref()), span, role)
     }
 
@@ -173,18 +204,31 @@ impl<'a> Judge<'a> {
     /// The declarations that a theorem used and that are known not to hold.
     pub fn excluded_sources(&self, proof: &Theorem) -> Vec<String> {
         let nodes = proof.sources().iter().filter_map(|source| self.checker.node_of(&source.origin, &source.name));
-        nodes.filter(|node| self.excluded.contains(node)).map(|node| format!("`{}`", self.checker.declaration(node).name)).collect()
+        nodes
+            .filter(|node| self.excluded.contains(node))
+            .map(|node| format!("`{}`", self.checker.declaration(node).name))
+            .collect()
     }
 
     /// A proof from what is proved, or why there is none. `given` is a fact that the goal is meant to follow from.
-    pub fn search(&mut self, frame: &Frame, goal: &Term, written: &[elaborate::Hint], given: Option<Theorem>) -> Result<Theorem, Finding> {
+    pub fn search(
+        &mut self,
+        frame: &Frame,
+        goal: &Term,
+        written: &[elaborate::Hint],
+        given: Option<Theorem>,
+    ) -> Result<Theorem, Finding> {
         let mut hints = self.hints(written);
         hints.usable.extend(given.map(Hint::Fact));
         self.renew(frame);
         let mut attempt = frame.context.prove(goal, &hints.usable);
         if attempt.result.is_err() && !self.dormant.is_empty() {
             self.renew(frame);
-            attempt = self.dormant.iter().fold(frame.context.clone(), |context, fact| context.with(fact)).prove(goal, &hints.usable);
+            attempt = self
+                .dormant
+                .iter()
+                .fold(frame.context.clone(), |context, fact| context.with(fact))
+                .prove(goal, &hints.usable);
         }
         for (name, span) in attempt.inapplicable.iter().filter_map(|at| hints.written.get(*at)) {
             self.warn(*span, format!("the hint `{name}` does not apply here"));
@@ -256,7 +300,9 @@ impl<'a> Judge<'a> {
         }
         self.trusted.extend(node);
         let rule = self.checker.cited(lemma)?;
-        let place = |(var, value): &(Var, Term)| Some((rule.claim.variables.iter().position(|known| known == var)?, plain(value)));
+        let place = |(var, value): &(Var, Term)| {
+            Some((rule.claim.variables.iter().position(|known| known == var)?, plain(value)))
+        };
         let values = values.iter().filter_map(place).collect();
         Some(Hint::Lemma(rule, values))
     }

@@ -101,7 +101,8 @@ impl Visible {
             }
             for (entry, piece) in known.entries().iter().map(|entry| &entry.piece).enumerate() {
                 let text = &known.text()[piece.span.start..piece.statement_end];
-                let may_mention = || spellings.is_empty() || !text.is_ascii() || spellings.iter().any(|word| text.contains(word));
+                let may_mention =
+                    || spellings.is_empty() || !text.is_ascii() || spellings.iter().any(|word| text.contains(word));
                 if piece.tags.iter().any(|tag| tag == word) && (Place { file, entry }) < self.limit && may_mention() {
                     places.push(Place { file, entry });
                 }

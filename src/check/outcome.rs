@@ -73,7 +73,10 @@ impl Finding {
     /// Unknown, for want of these steps or lemmas.
     pub fn needing(needs: Vec<String>) -> Finding {
         let verb = if needs.len() == 1 { "is" } else { "are" };
-        Finding { needs: needs.clone(), ..Finding::unknown(format!("needs {}, which {verb} not proved", needs.join(" and "))) }
+        Finding {
+            needs: needs.clone(),
+            ..Finding::unknown(format!("needs {}, which {verb} not proved", needs.join(" and ")))
+        }
     }
 }
 

@@ -75,9 +75,15 @@ fn listed<'p>(program: &'p Program, options: &Options, errors: &mut Vec<Diagnost
     if errors.is_empty() {
         let missing = only.iter().filter(|name| !all().any(|declaration| *declaration.name == **name));
         errors.extend(missing.map(|name| no_such_declaration(name, all().map(|declaration| &*declaration.name))));
-        let is_empty = |module: &Arc<Module>| module.symbols.is_empty() && module.imports.is_empty() && module.library_imports.is_empty() && module.notation.is_empty();
+        let is_empty = |module: &Arc<Module>| {
+            module.symbols.is_empty()
+                && module.imports.is_empty()
+                && module.library_imports.is_empty()
+                && module.notation.is_empty()
+        };
         if program.roots.iter().all(is_empty) {
-            let message = |name: &str| Diagnostic::unplaced(format!("nothing to check: {name} is empty, or has only comments"));
+            let message =
+                |name: &str| Diagnostic::unplaced(format!("nothing to check: {name} is empty, or has only comments"));
             errors.extend(program.roots.iter().map(|module| message(module.source.name())));
         }
     }
@@ -104,7 +110,9 @@ fn in_parallel<T: Sync>(items: &[T], jobs: Option<NonZeroUsize>, work: impl Fn(&
     let helpers = if items.len() > 1 { cores().min(items.len()) - 1 } else { 0 };
     thread::scope(|scope| {
         // A thread that cannot be started only leaves more work for the others.
-        (0..helpers).map_while(|_| thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, worker).ok()).for_each(drop);
+        (0..helpers)
+            .map_while(|_| thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, worker).ok())
+            .for_each(drop);
         worker();
     });
 }

@@ -47,7 +47,8 @@ impl Arguments {
         let declaration = named(&module, &self.name)?;
         let checker = Arc::new(Checker::new(&program, self.effort, Arc::default()));
         let outcome = checker.outcome(&declaration).ok_or_else(|| {
-            let elsewhere = || Diagnostic::unplaced(format!("`{}` is not checked in {}", self.name, self.file.display()));
+            let elsewhere =
+                || Diagnostic::unplaced(format!("`{}` is not checked in {}", self.name, self.file.display()));
             vec![checker.error(&declaration).unwrap_or_else(elsewhere)]
         })?;
         let graph = Graph::new(&checker, outcome, self.library);

@@ -79,7 +79,10 @@ fn emit(text: &str) -> Result<(), Vec<Diagnostic>> {
 /// One file with its imports, if they have no errors.
 fn load(path: &Path) -> Result<(Program, Arc<Module>), Vec<Diagnostic>> {
     if path.is_dir() {
-        return Err(vec![Diagnostic::unplaced(format!("{} is a folder, and this command takes one file", path.display()))]);
+        return Err(vec![Diagnostic::unplaced(format!(
+            "{} is a folder, and this command takes one file",
+            path.display()
+        ))]);
     }
     let program = Loader::default().load(&[path.to_path_buf()]);
     match program.roots.first().cloned() {

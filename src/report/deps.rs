@@ -47,7 +47,11 @@ impl Graph {
             }
             let key = (source.origin.clone(), source.name.clone());
             added.push(self.nodes.get_index_of(&key).unwrap_or_else(|| {
-                let name = if outcome.is_some() { source.name.to_string() } else { format!("{}.{}", source.origin, source.name) };
+                let name = if outcome.is_some() {
+                    source.name.to_string()
+                } else {
+                    format!("{}.{}", source.origin, source.name)
+                };
                 let (at, _) = self.nodes.insert_full(key, Node { name, verdict, citation, uses: Vec::new() });
                 self.nodes[at].uses = self.add(checker, outcome.map_or(&source.uses, |outcome| &outcome.uses), whole);
                 at
@@ -70,7 +74,8 @@ impl Graph {
         let aside = aside.map(|words| format!("  ({})", printable(words))).unwrap_or_default();
         let _ = writeln!(text, "{lead}{}  {}{aside}", node.name, badge(node.verdict));
         for (place, used) in node.uses.iter().enumerate().filter(|_| !is_repeated) {
-            let (joint, rail) = if place + 1 == node.uses.len() { ("└── ", "    ") } else { ("├── ", "│   ") };
+            let (joint, rail) =
+                if place + 1 == node.uses.len() { ("└── ", "    ") } else { ("├── ", "│   ") };
             self.branch(*used, (&format!("{indent}{joint}"), &format!("{indent}{rail}")), opened, text);
         }
     }

@@ -84,7 +84,13 @@ pub fn render(report: &Report, explained: &dyn Fn(&Outcome) -> bool) -> String {
 }
 
 fn problem(error: &Diagnostic) -> Problem<'_> {
-    Problem { file: error.file(), line: error.line(), column: error.column(), message: error.message(), help: error.help() }
+    Problem {
+        file: error.file(),
+        line: error.line(),
+        column: error.column(),
+        message: error.message(),
+        help: error.help(),
+    }
 }
 
 fn declared(outcome: &Outcome, is_explained: bool) -> Declared<'_> {
@@ -97,7 +103,11 @@ fn declared(outcome: &Outcome, is_explained: bool) -> Declared<'_> {
         citation: outcome.declaration.citation.as_deref(),
         rests_on: outcome.rests_on(),
         warnings: outcome.warnings().iter().map(ToString::to_string).collect(),
-        steps: outcome.steps.iter().map(|step| Step { line: step.line, finding: found(&step.finding, is_explained) }).collect(),
+        steps: outcome
+            .steps
+            .iter()
+            .map(|step| Step { line: step.line, finding: found(&step.finding, is_explained) })
+            .collect(),
     }
 }
 

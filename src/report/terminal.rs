@@ -123,13 +123,21 @@ fn diagnostic(level: Level, diagnostic: &Diagnostic) -> String {
 }
 
 /// Adds the lines of a span. Only those lines are handed over, so that a long file costs no more than a short one.
-fn quoted<'a>(group: Group<'a>, source: &'a Source, span: Span, label: &'a str, related: Option<&'a (Span, String)>) -> Group<'a> {
+fn quoted<'a>(
+    group: Group<'a>,
+    source: &'a Source,
+    span: Span,
+    label: &'a str,
+    related: Option<&'a (Span, String)>,
+) -> Group<'a> {
     let other = related.map_or(span, |(other, _)| *other);
     let first = source.line(span.start.min(other.start));
     let lines = source.line_span(first).to(source.line_span(source.line(span.end.max(other.end))));
     let text = source.slice(lines);
     if text.lines().any(|line| line.len() > LONGEST_LINE) {
-        let origin = annotate_snippets::Origin::path(source.name()).line(source.line(span.start)).char_column(source.column(span.start));
+        let origin = annotate_snippets::Origin::path(source.name())
+            .line(source.line(span.start))
+            .char_column(source.column(span.start));
         return group.element(origin).elements((!label.is_empty()).then(|| Level::NOTE.message(printable(label))));
     }
     let within = |span: Span| span.start - lines.start..span.end - lines.start;
@@ -145,7 +153,11 @@ fn draw(group: Group) -> String {
 fn totals(report: &Report) -> String {
     let count = |verdict| report.outcomes.iter().filter(|outcome| outcome.verdict() == verdict).count();
     let verdicts = [Verdict::Proved, Verdict::Assumed, Verdict::Refuted, Verdict::Unknown];
-    let mut parts: Vec<String> = verdicts.into_iter().filter(|verdict| count(*verdict) > 0).map(|verdict| format!("{} {}", count(verdict), verdict.word())).collect();
+    let mut parts: Vec<String> = verdicts
+        .into_iter()
+        .filter(|verdict| count(*verdict) > 0)
+        .map(|verdict| format!("{} {}", count(verdict), verdict.word()))
+        .collect();
     let steps = report.outcomes.iter().filter(|outcome| outcome.verdict() != Verdict::Refuted).flat_map(Outcome::steps);
     let refuted_steps = steps.filter(|(_, verdict)| *verdict == Verdict::Refuted).count();
     for (count, noun) in [(refuted_steps, "refuted step"), (report.errors.len(), "error")] {
