@@ -9,6 +9,7 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 
 use super::checker::Checker;
+use super::instance::instance;
 use super::outcome::{Finding, Role, StepOutcome, Verdict};
 use super::testing::{Stage, test};
 use crate::elaborate::{self, Declaration, Fact, Reason, Stack, Statement, Target};
@@ -275,8 +276,12 @@ impl<'a> Judge<'a> {
             let usable = match &hint.target {
                 Target::Def(def) => Ok(Hint::Unfold(def.definition.clone())),
                 Target::Lemma(lemma, values) => self.lemma(lemma, values).ok_or_else(|| format!("`{}`", hint.name)),
-                Target::Fact => match self.names.get(&hint.name) {
-                    Some(fact) => fact.clone().map(Hint::Fact),
+                Target::Fact(values) => match self.names.get(&hint.name).cloned() {
+                    Some(Ok(fact)) if !values.is_empty() => Ok(Hint::Fact(instance(&fact, values).unwrap_or_else(|| {
+                        self.warn(hint.span, format!("`{}` does not quantify variables of these names and sorts", hint.name));
+                        fact
+                    }))),
+                    Some(fact) => fact.map(Hint::Fact),
                     // A hypothesis that `with` made trivial.
                     None => continue,
                 },

@@ -4,6 +4,7 @@ mod blocks;
 mod checker;
 mod corollary;
 mod declaration;
+mod instance;
 mod judge;
 mod library;
 mod outcome;

@@ -204,8 +204,8 @@ pub struct Hint {
 
 #[derive(Debug)]
 pub enum Target {
-    /// The hypothesis or step of that name.
-    Fact,
+    /// The hypothesis or step of that name, with values for some of the variables that it quantifies.
+    Fact(Vec<(String, Term)>),
     Def(Arc<Def>),
     /// A lemma, with values for some of its variables.
     Lemma(Arc<Declaration>, Vec<(Var, Term)>),

@@ -197,7 +197,10 @@ impl Scope<'_> {
             Some(Symbol::Claim(lemma)) => return Ok(Some(Target::Lemma(lemma.clone(), self.instances(&lemma, hint)?))),
             Some(Symbol::Def(def)) => Target::Def(def),
             Some(Symbol::Broken) => return Ok(None),
-            None if self.setting.facts.get(name).is_some() => Target::Fact,
+            None if self.setting.facts.get(name).is_some() => {
+                let value = |(name, expr): &(Name, Expr)| Ok((name.text.clone(), self.formula(expr, None)?.term));
+                return Ok(Some(Target::Fact(hint.instances.iter().map(value).collect::<Elaborated<_>>()?)));
+            }
             None => match self.setting.locals.get(name) {
                 Some(Local::Value(value)) if value.term.as_var().is_none_or(|var| *var.name != *name) => {
                     return Ok(None);
@@ -207,7 +210,7 @@ impl Scope<'_> {
             },
         };
         if !hint.instances.is_empty() {
-            return Err(Diagnostic::new(hint.span, format!("`{name}` is not a lemma, so it takes no values"))
+            return Err(Diagnostic::new(hint.span, format!("`{name}` is a definition, so it takes no values"))
                 .with_help(format!("write `by {name}`")));
         }
         Ok(Some(target))

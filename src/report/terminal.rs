@@ -98,20 +98,18 @@ fn explanation(outcome: &Outcome) -> String {
 }
 
 fn finding(finding: &Finding, subject: &str, source: &Source, span: Span) -> String {
-    let values = finding.counterexample.iter().flatten().map(|(name, value)| format!("{name} = {value}"));
-    let point = values.collect::<Vec<_>>().join(", ");
+    // A counterexample's first note gives the point, if one line can.
+    let point = finding.notes.first().filter(|note| finding.verdict == Verdict::Refuted && note.starts_with("at "));
+    let reason = finding.reason.as_deref().unwrap_or_default();
     let (level, title, label) = match finding.verdict {
-        Verdict::Refuted => {
-            let title = format!("{subject} is {}", finding.reason.as_deref().unwrap_or("false"));
-            (Level::ERROR, title, if point.is_empty() { point } else { format!("at {point}") })
-        }
-        _ => (Level::WARNING, format!("{subject} is not proved"), finding.reason.clone().unwrap_or_default()),
+        Verdict::Refuted => (Level::ERROR, format!("{subject} is {reason}"), point.map_or("", String::as_str)),
+        _ => (Level::WARNING, format!("{subject} is not proved"), reason),
     };
     let level = level.with_name(finding.verdict.word());
-    let notes = finding.notes.iter().map(|note| Level::NOTE.message(printable(note)));
+    let notes = finding.notes.iter().skip(point.iter().count()).map(|note| Level::NOTE.message(printable(note)));
     let repairs = finding.repairs.iter().map(|repair| Level::HELP.message(printable(repair)));
     let group = Group::with_title(level.primary_title(title));
-    draw(quoted(group, source, span, &label, None).elements(notes).elements(repairs))
+    draw(quoted(group, source, span, label, None).elements(notes).elements(repairs))
 }
 
 fn diagnostic(level: Level, diagnostic: &Diagnostic) -> String {
