@@ -75,7 +75,7 @@ impl Writer<'_> {
         let reached = match block.steps.last().map(|step| &step.kind) {
             Some(StepKind::Cases(..) | StepKind::Induction { .. }) => return,
             Some(StepKind::Have(fact, _)) => Some(&fact.term),
-            Some(StepKind::Calc(links, ends)) => ends.as_ref().or(links.first().map(|link| &link.term)),
+            Some(StepKind::Calc(links)) => links.last().and_then(|link| link.so_far.as_ref()),
             _ => None,
         };
         let is_needed = goal.is_none() || reached != goal;
@@ -89,7 +89,7 @@ impl Writer<'_> {
         match &step.kind {
             StepKind::Have(fact, reason) => self.have(fact, reason, opening, step.keyword),
             StepKind::Let(name, value) => self.abbreviation(name, value, Span::new(step.keyword.end, next.start)),
-            StepKind::Calc(links, _) => {
+            StepKind::Calc(links) => {
                 self.calc(links, opening, step.keyword);
                 self.grant_if_unread(links);
             }

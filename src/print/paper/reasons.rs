@@ -15,14 +15,14 @@ impl Writer<'_> {
 
     fn note_hints(&mut self, hints: &[Hint]) {
         self.cited
-            .extend(hints.iter().filter(|hint| matches!(hint.target, Target::Fact)).map(|hint| hint.name.clone()));
+            .extend(hints.iter().filter(|hint| matches!(hint.target, Target::Fact(_))).map(|hint| hint.name.clone()));
     }
 
     fn note_block(&mut self, block: &Block) {
         for step in &block.steps {
             match &step.kind {
                 StepKind::Have(_, reason) | StepKind::Obtain(.., reason) => self.note_citations(reason),
-                StepKind::Calc(links, _) => links.iter().for_each(|link| self.note_citations(&link.reason)),
+                StepKind::Calc(links) => links.iter().for_each(|link| self.note_citations(&link.reason)),
                 StepKind::Cases(hints, cases) => {
                     self.note_hints(hints);
                     cases.iter().for_each(|(_, block)| self.note_block(block));
