@@ -8,6 +8,7 @@ mod descend;
 mod draw;
 mod estimate;
 mod formula;
+mod inside;
 mod point;
 mod random;
 mod region;

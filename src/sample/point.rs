@@ -24,15 +24,6 @@ impl Point {
         Point(Arc::new(others.chain([(unknown.clone(), Estimate::exact(value))]).collect()))
     }
 
-    /// The same point with a little doubt about each value but those that are `exact`.
-    pub fn blurred(&self, exact: impl Fn(&Term) -> bool) -> Point {
-        let blur = |(unknown, estimate): &(Term, Estimate)| {
-            let doubt = if exact(unknown) { 0.0 } else { 1e-13 * estimate.value.abs() };
-            (unknown.clone(), Estimate { error: estimate.error + doubt, ..*estimate })
-        };
-        Point(Arc::new(self.0.iter().map(blur).collect()))
-    }
-
     /// The unknowns and their values.
     pub fn values(&self) -> impl Iterator<Item = (&Term, f64)> {
         self.0.iter().map(|(unknown, estimate)| (unknown, estimate.value))

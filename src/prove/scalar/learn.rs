@@ -146,9 +146,17 @@ impl State {
                 && !known.iter().any(|other| other.poly() == form.poly() && other.relation().implies(form.relation()))
         };
         forms.iter().for_each(|form| self.note_absurd(form.absurd().ok()));
+        let opposed = |form: &Inequality| {
+            let opposite = form.poly().negated();
+            let other = known.iter().find(|other| *other.poly() == opposite && other.relation() != Relation::Zero)?;
+            self.note_absurd(form.plus(other).absurd().ok());
+            form.squeezed(other).ok()
+        };
+        let forms: Vec<Inequality> = forms.iter().map(|form| opposed(form).unwrap_or(form.clone())).collect();
         let forms: Vec<Inequality> = forms.into_iter().filter(is_new).collect();
         let solution = forms.iter().filter(|form| form.relation() == Relation::Zero).find_map(|form| self.solve(form));
         forms.iter().for_each(|form| _ = self.limit_atoms(form));
+        forms.last().and_then(|form| self.limit_argument(form));
         if !forms.is_empty() || source.conclusion().as_in_int().is_some() {
             self.forget_provisional();
         }

@@ -5,6 +5,7 @@
 
 mod factor;
 mod formula;
+mod generalise;
 mod integers;
 mod learn;
 mod lemmas;
@@ -25,6 +26,7 @@ use super::budget::Budget;
 use super::derived::{assemble, conjuncts};
 use super::rule::Library;
 use crate::kernel::{Term, Theorem};
+use generalise::General;
 use lemmas::Lemmas;
 use search::Search;
 use state::{Shared, State};
@@ -115,8 +117,7 @@ fn search_parts(state: &Rc<State>, goal: &Term) -> Result<Theorem, Term> {
             Some(proof) => proof,
             None => {
                 let current = deep.take().unwrap_or_else(|| state.deepened(goal));
-                let proof = Search::default().deepen(&current, |search, state, fuel| search.show(state, part, fuel));
-                let proof = proof.ok_or_else(|| part.clone())?;
+                let proof = search(&current, part).ok_or_else(|| part.clone())?;
                 deep = (proofs.len() + 1 < parts.len()).then(|| current.extended(std::slice::from_ref(&proof)));
                 proof
             }
@@ -125,4 +126,16 @@ fn search_parts(state: &Rc<State>, goal: &Term) -> Result<Theorem, Term> {
     }
     let mut proofs = proofs.into_iter();
     assemble(goal, &mut |_| proofs.next()).ok_or_else(|| goal.clone())
+}
+
+/// Searches for `goal` and, once the shortest proofs have been tried, for its generalisation in turn.
+fn search(state: &Rc<State>, goal: &Term) -> Option<Theorem> {
+    let general = OnceCell::new();
+    Search::default().deepen(state, |search, state, fuel| {
+        let in_general = || {
+            let general: &General = general.get_or_init(|| General::of(state, goal)).as_ref()?;
+            general.specialise(&search.show(&general.state, &general.goal, fuel + 1)?)
+        };
+        (fuel >= 3).then(in_general).flatten().or_else(|| search.show(state, goal, fuel))
+    })
 }

@@ -3,7 +3,7 @@
 use super::state::State;
 use crate::kernel::{Atom, Kind, Monomial, Node, Op, Poly, Sort, Term};
 use crate::number::Rational;
-use crate::prove::derived::conjuncts;
+
 use crate::sample::{Estimate, Point, Region, estimate, truth};
 use rustc_hash::FxHashMap;
 use std::cell::RefCell;
@@ -17,7 +17,6 @@ pub type Values = Rc<[Estimate]>;
 
 pub struct Points {
     region: Region,
-    facts: Vec<Term>,
     list: RefCell<Vec<Point>>,
     values: RefCell<FxHashMap<Monomial, Values>>,
 }
@@ -25,17 +24,6 @@ pub struct Points {
 impl Points {
     pub fn list(&self) -> Vec<Point> {
         self.list.borrow().clone()
-    }
-
-    /// Adds points. One on a boundary may lie just outside it, so it stands for all those within rounding of it.
-    fn add(&self, points: impl Iterator<Item = Point>) {
-        let is_whole = |unknown: &Term| self.facts.iter().any(|fact| fact.as_in_int() == Some(unknown));
-        let is_inside =
-            |point: &Point| self.facts.iter().all(|fact| fact.is(Op::Eq) || truth(fact, point) == Some(true));
-        self.list
-            .borrow_mut()
-            .extend(points.map(|point| if is_inside(&point) { point } else { point.blurred(is_whole) }));
-        self.values.take();
     }
 }
 
@@ -143,8 +131,7 @@ impl State {
         let (also, starts) = self.sampling.borrow().clone();
         let given = self.knowledge.borrow().given.clone();
         let recent = &given[given.len().saturating_sub(400)..];
-        let facts = recent.iter().flat_map(|fact| conjuncts(&self.with_normal_calls(fact.conclusion())));
-        let facts: Vec<Term> = facts.collect::<indexmap::IndexSet<_>>().into_iter().collect();
+        let facts: Vec<Term> = recent.iter().map(|fact| self.with_normal_calls(fact.conclusion())).collect();
         let also: Vec<Term> = also.iter().map(|term| self.with_normal_calls(term)).collect();
         self.deep.set(deep);
         let region = Region::new(&facts, &also);
@@ -154,9 +141,9 @@ impl State {
             60 + facts.iter().map(|fact| u64::from(fact.size().min(200))).sum::<u64>()
                 * if list.len() < 8 { 6 } else { 2 },
         );
-        let points = Points { region, facts, list: RefCell::default(), values: RefCell::default() };
-        points.add(list.into_iter());
-        self.points.get_or_init(|| points)
+        // Facts that force an equality leave no inside.
+        let list = Some(region.inside(&list)).filter(|inside| !inside.is_empty()).unwrap_or(list);
+        self.points.get_or_init(|| Points { region, list: RefCell::new(list), values: RefCell::default() })
     }
 
     /// The term with each call as the normal form spells it, so that equal calls get one value.
@@ -230,8 +217,9 @@ impl State {
         let goal = low.term().at_most(&high.term());
         self.spend(20 + work * (40 + u64::from(goal.size().min(2000))) / 120);
         let found = points.region.tighten(&goal, &starts, work);
-        points.add(found.into_iter().take(2));
         let list = &mut points.list.borrow_mut();
+        list.extend(points.region.inside(&found[..found.len().min(2)]));
+        points.values.take();
         if list.len() > MAX_POINTS {
             list.drain(FIRST_POINTS..FIRST_POINTS + 8);
         }

@@ -2,8 +2,11 @@
 
 use super::polys::compared;
 use super::state::State;
-use crate::kernel::{Atom, Bounds, Inequality, Monomial, Poly, Relation, Term, Theorem};
+use crate::kernel::{Atom, Bounds, Inequality, Kind, Monomial, Poly, Relation, Term, Theorem};
 use crate::number::{End, Range, Rational};
+use crate::prove::derived::suppose;
+use crate::sample::{simplest_near, to_float};
+use rustc_hash::FxHashMap;
 
 impl State {
     pub fn bounds(&self, term: &Term) -> Bounds {
@@ -128,6 +131,56 @@ impl State {
             self.define_variable(&equation);
         }
         Some(())
+    }
+
+    /// Narrows the range of the only unknown in a fact such as `x^2 <= 4` or `1 < log(x)`, by ruling out a half-line.
+    pub fn limit_argument(&self, fact: &Inequality) -> Option<()> {
+        let varying = fact.poly().filter(|monomial, _| !monomial.is_one());
+        let ([(monomial, slope)], [unknown]) = (varying.terms(), &fact.poly().unknowns()[..]) else {
+            return None;
+        };
+        let level = -to_float(&(fact.poly().constant_part() / slope));
+        let root = |exponent: &Rational| libm::pow(level.abs(), 1.0 / to_float(exponent));
+        let place = match monomial.factors() {
+            [(atom, exponent)] if atom == unknown && !exponent.is_one() => root(exponent),
+            [(atom, exponent)] => match atom.kind() {
+                Kind::Log(inner) if inner == unknown && exponent.is_one() => libm::exp(level),
+                Kind::Exp(inner) if inner.as_atom() == Some(unknown) => libm::log(root(exponent)),
+                _ => return None,
+            },
+            _ => return None,
+        };
+        for (place, direction) in [(place, -1.0), (place, 1.0), (-place, -1.0), (-place, 1.0)] {
+            let exact = simplest_near(place, 1e-12).filter(|value| value.bits() <= 24);
+            let number = Term::num(exact.or_else(|| simplest_near(place + direction * place.abs() * 1e-9, 1e-10))?);
+            let (low, high) = if direction < 0.0 { (&number, unknown.term()) } else { (unknown.term(), &number) };
+            let limits = [true, false].map(|strict| compared(low, high, strict));
+            let open = limits.iter().take_while(|limit| self.bounds(unknown.term()).conclude(limit).is_err());
+            if let Some(limit) = open.filter_map(|limit| self.forced(fact, unknown, limit)).next() {
+                self.add_limit(unknown.term(), limit);
+            }
+        }
+        Some(())
+    }
+
+    /// `limit`, because the range of the fact would contradict it if the unknown were past that.
+    fn forced(&self, fact: &Inequality, unknown: &Atom, limit: &Term) -> Option<Theorem> {
+        let beyond = self.bounds(unknown.term()).narrowed(&suppose(&limit.negated())).ok()?;
+        let (term, zero) = (fact.poly().term(), Term::num(0));
+        let bounds = self.bounds_given(&term, &[(unknown.clone(), beyond)], &mut Default::default());
+        let opposite = bounds.conclude(&compared(&term, &zero, fact.relation() != Relation::Positive)).ok()?;
+        Inequality::of(&opposite, self).ok()?.plus(fact).absurd().ok()?.by_contradiction(limit).ok()
+    }
+
+    /// Bounds on a term, with other bounds for some atoms.
+    pub fn bounds_given(&self, term: &Term, given: &[(Atom, Bounds)], memo: &mut FxHashMap<Term, Bounds>) -> Bounds {
+        let known = given.iter().find(|(atom, _)| atom.term() == term).map(|(_, bounds)| bounds);
+        if let Some(bounds) = known.or_else(|| memo.get(term)) {
+            return bounds.clone();
+        }
+        let bounds = self.limited(term, Bounds::of(term, &mut |part| self.bounds_given(part, given, memo)));
+        memo.insert(term.clone(), bounds.clone());
+        bounds
     }
 
     /// One round of narrowing through all the facts. It says whether any range changed.

@@ -80,6 +80,10 @@ fn turning_points(goal: &Goal, unknown: &Atom) -> Vec<Rational> {
     });
     let mut found: Vec<Rational> =
         [before, after].into_iter().flatten().filter_map(|at| simplest_near(at, 0.1)).filter(inside).collect();
+    if found.is_empty() && goal.poly.nests(unknown) {
+        let step = |end: &Option<End>, by: i64| end.as_ref().map(|end| &end.value + Rational::from(by));
+        found.extend(step(&range.low, 1).xor(step(&range.high, -1)).filter(|at| at.abs() <= Rational::ONE));
+    }
     found.dedup();
     found
 }
@@ -94,8 +98,8 @@ fn by_boxes(goal: &Goal, boxes: u32) -> Option<Inequality> {
         .filter(|term| goal.poly.unknowns().iter().all(|atom| term.contains(atom.term())));
     written.chain([horner(&goal.poly)]).find_map(|term| {
         let problem = Problem { state, term, strict: goal.strict, unknowns: goal.poly.unknowns() };
-        let whole: Vec<Bounds> = problem.unknowns.iter().map(|atom| state.bounds(atom.term())).collect();
-        let ranges: Vec<Range> = whole.iter().map(|bounds| bounds.range().clone()).collect();
+        let whole: Vec<_> = problem.unknowns.iter().map(|atom| (atom.clone(), state.bounds(atom.term()))).collect();
+        let ranges: Vec<Range> = whole.iter().map(|(_, bounds)| bounds.range().clone()).collect();
         let cuts = problem.plan(ranges, &mut boxes.clone(), 0)?;
         Inequality::of(&problem.replay(&cuts, whole)?, state).ok()
     })
@@ -155,27 +159,15 @@ impl Problem<'_> {
         Some(Cuts::At(axis, at.clone(), Box::new([half(Range { low: None, high: Some(End::closed(at)) })?, above])))
     }
 
-    fn bounds(&self, term: &Term, unknowns: &[Bounds], memo: &mut FxHashMap<Term, Bounds>) -> Bounds {
-        if let Some(at) = self.unknowns.iter().position(|unknown| unknown.term() == term) {
-            return unknowns[at].clone();
-        }
-        if let Some(bounds) = memo.get(term) {
-            return bounds.clone();
-        }
-        let bounds = self.state.limited(term, Bounds::of(term, &mut |part| self.bounds(part, unknowns, memo)));
-        memo.insert(term.clone(), bounds.clone());
-        bounds
-    }
-
-    fn replay(&self, cuts: &Cuts, unknowns: Vec<Bounds>) -> Option<Theorem> {
+    fn replay(&self, cuts: &Cuts, unknowns: Vec<(Atom, Bounds)>) -> Option<Theorem> {
         let Cuts::At(axis, at, halves) = cuts else {
             let goal = compared(&Term::num(0), &self.term, self.strict);
-            return self.bounds(&self.term, &unknowns, &mut FxHashMap::default()).conclude(&goal).ok();
+            return self.state.bounds_given(&self.term, &unknowns, &mut FxHashMap::default()).conclude(&goal).ok();
         };
         let test = self.unknowns[*axis].term().at_most(&Term::num(at.clone()));
         let half = |case: Term, cuts| {
             let mut unknowns = unknowns.clone();
-            unknowns[*axis] = unknowns[*axis].narrowed(&suppose(&case)).ok()?;
+            unknowns[*axis].1 = unknowns[*axis].1.narrowed(&suppose(&case)).ok()?;
             self.replay(cuts, unknowns)
         };
         Theorem::excluded_middle(&test)

@@ -74,7 +74,9 @@ fn split_atom(state: &State, atom: &Atom) -> Option<Theorem> {
         }
         (Op::Abs, [a]) => inside(a).or_else(|| Theorem::excluded_middle(&Term::num(0).at_most(a)).ok()),
         (Op::Pow, [base, exponent]) => {
-            let of_base = || on_sign(state, &state.poly(base));
+            let factors = state.normal(base).product().0;
+            let of_base =
+                || factors.factors().iter().find_map(|(factor, _)| on_sign(state, &state.poly(factor.term())));
             let of_zero_base = || on_sign(state, &state.poly(exponent)).filter(|_| state.poly(base).is_zero());
             inside(base).or_else(of_base).or_else(of_zero_base)
         }

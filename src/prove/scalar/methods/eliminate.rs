@@ -1,8 +1,9 @@
 //! Replaces an atom by a bound on it: divides the goal by a fact, and shows that quotient and remainder are non-negative.
 
 use crate::kernel::{Atom, Inequality, Monomial, Poly, Relation};
-use crate::number::Rational;
+use crate::number::{End, Rational};
 use crate::prove::scalar::search::{Fuel, Goal, Move};
+use crate::sample::{simplest_near, to_float};
 
 const MAX_STEPS: usize = 24;
 const MAX_ATOMS: usize = 14;
@@ -28,7 +29,8 @@ pub fn moves(goal: &Goal) -> Vec<Move> {
         let unit =
             powers.iter().map(|(exponent, _)| exponent.clone()).filter(Rational::is_positive).reduce(|a, b| a.gcd(&b));
         let unit = unit.filter(|unit| !unit.is_integer() || atom.is_exp()).unwrap_or(Rational::ONE);
-        for bound in state.range_facts(&Poly::power_of(atom, &unit)) {
+        let power = Poly::power_of(atom, &unit);
+        for bound in if atom.is_number() { short_bounds(goal, &power) } else { state.range_facts(&power) } {
             if !divisors
                 .iter()
                 .any(|known| super::ratio(known.poly(), bound.poly()).is_some_and(|factor| factor.is_positive()))
@@ -37,14 +39,32 @@ pub fn moves(goal: &Goal) -> Vec<Move> {
             }
         }
         for (index, divisor) in divisors.iter().enumerate() {
-            let is_range = (index >= stated || divisor.poly().atoms().len() == 1) && atom.is_unknown();
+            let is_range =
+                (index >= stated || divisor.poly().atoms().len() == 1) && (atom.is_unknown() || atom.is_number());
             let opposite = divisor.scaled(&-Rational::ONE).ok();
             for fact in [Some(divisor), opposite.as_ref()].into_iter().flatten() {
                 moves.extend(by_fact(goal, atom, &powers, fact, Fuel::from(is_range)).unwrap_or_default());
             }
         }
     }
+    // On a polynomial, the best move is free as long as it makes the goal smaller.
+    let best = moves.iter_mut().min_by_key(|step| (step.cost, step.weight));
+    if let Some(best) = best.filter(|best| atoms.iter().all(Atom::is_opaque) && best.weight <= goal.poly.weight() + 4) {
+        best.cost = 0;
+    }
     moves
+}
+
+/// Bounds on an irrational number, with no more digits than the slack in the goal calls for.
+fn short_bounds(goal: &Goal, number: &Poly) -> Vec<Inequality> {
+    let (state, range) = (&goal.state, goal.state.range(number));
+    let slack = state.slack(&goal.poly).into_iter().fold(1e-2, f64::min);
+    let rounded = |(end, direction): (Option<End>, f64)| {
+        let value = to_float(&end?.value);
+        let end = End::open(simplest_near(value + direction * value.abs() * slack / 20.0, slack / 25.0)?);
+        state.beyond(number, &end, direction < 0.0)
+    };
+    [(range.low, -1.0), (range.high, 1.0)].into_iter().filter(|_| slack > 1e-11).filter_map(rounded).collect()
 }
 
 fn by_fact(
