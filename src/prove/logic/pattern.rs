@@ -116,7 +116,12 @@ impl Matcher<'_> {
             return false;
         }
         if !has_unknown(pattern) && self.prints.agree(pattern, term) {
-            self.binding.score += 1 + term.size().ilog2() as i32;
+            let score = self.binding.score + 1 + term.size().ilog2() as i32;
+            // A closed pattern such as `finite({})` has an unknown sort and nothing else.
+            if pattern.fresh_id() == 0 && pattern != term {
+                self.attempt(|matcher| matcher.fit_parts(pattern, term));
+            }
+            self.binding.score = score;
             return true;
         }
         if !has_unknown(pattern) && self.leniency == Leniency::Strict {

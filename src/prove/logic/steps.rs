@@ -94,7 +94,9 @@ impl Opener<'_> {
                 Some(Theorem::conjoin(&proofs))
             }
             Some((Op::Forall, [body])) if vars.first().is_some_and(|var| body.try_apply(&var.term()).is_ok()) => {
-                self.walk(context, &body.apply(&vars[0].term()), &vars[1..], given)?.generalise(&vars[0]).ok()
+                // A part that is only supposed cannot be generalised, so then the whole is supposed.
+                let proof = self.walk(context, &body.apply(&vars[0].term()), &vars[1..], given)?;
+                Some(proof.generalise(&vars[0]).unwrap_or_else(|_| suppose(goal)))
             }
             Some((Op::Implies, [p, q])) if leads_on(p) => {
                 let (context, given) = under(p);
