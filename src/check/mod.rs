@@ -6,6 +6,7 @@ mod corollary;
 mod declaration;
 mod instance;
 mod judge;
+pub mod latex;
 mod library;
 mod outcome;
 mod run;
@@ -14,5 +15,5 @@ mod testing;
 
 pub use checker::Checker;
 pub use library::is_foundation;
-pub use outcome::{Finding, Outcome, Report, Role, StepOutcome, Verdict};
+pub use outcome::{Finding, Outcome, Reading, Report, Role, StepOutcome, Verdict};
 pub use run::{Options, no_such_declaration, on_large_stack, run};

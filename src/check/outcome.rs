@@ -53,9 +53,22 @@ pub struct Finding {
     pub needs: Vec<String>,
     /// The facts and lemmas that its proof used.
     pub used: Vec<String>,
+    /// For a step of a `.tex` file, how it was read.
+    pub reading: Option<Reading>,
+}
+
+#[derive(Clone, Debug)]
+pub enum Reading {
+    /// The step as `.leq` text, and what its opaque quantities stand for.
+    As { text: String, remarks: Vec<String> },
+    Unread,
 }
 
 impl Finding {
+    pub fn is_unread(&self) -> bool {
+        matches!(self.reading, Some(Reading::Unread))
+    }
+
     pub fn unknown(reason: impl Into<String>) -> Finding {
         Finding { reason: Some(reason.into()), ..Finding::default() }
     }
@@ -160,6 +173,11 @@ impl Outcome {
     /// What is suspicious, though it changes no verdict.
     pub fn warnings(&self) -> &[Diagnostic] {
         &self.warnings
+    }
+
+    /// Whether it is a display of a `.tex` file.
+    pub(crate) fn is_display(&self) -> bool {
+        self.steps.iter().any(|step| step.finding.reading.is_some())
     }
 
     fn has(&self, verdict: Verdict) -> bool {

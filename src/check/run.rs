@@ -6,6 +6,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use std::thread;
 
 use super::checker::Checker;
+use super::latex;
 use super::outcome::Report;
 use crate::elaborate::{Declaration, Module, Program};
 use crate::syntax::{Diagnostic, canonical_name, nearest};
@@ -54,7 +55,8 @@ pub fn run(program: &Program, options: &Options, progress: &(dyn Fn(usize, usize
     });
     in_parallel(&checked, options.jobs, |declaration| drop(checker.outcome(declaration)));
 
-    report.outcomes = listed.iter().filter_map(|declaration| checker.outcome(declaration).cloned()).collect();
+    let outcomes = listed.iter().filter_map(|declaration| checker.outcome(declaration).cloned()).collect();
+    report.outcomes = latex::with_displays(program, outcomes, &options.only);
     let is_listed: rustc_hash::FxHashSet<_> = listed.iter().map(|declaration| Arc::as_ptr(declaration)).collect();
     for declaration in checked {
         let own = || checker.statement(declaration).err().flatten();
@@ -73,21 +75,24 @@ fn listed<'p>(program: &'p Program, options: &Options, errors: &mut Vec<Diagnost
     let all = || program.roots.iter().flat_map(|module| module.declarations());
     let only: Vec<String> = options.only.iter().map(|name| canonical_name(name)).collect();
     if errors.is_empty() {
-        let missing = only.iter().filter(|name| !all().any(|declaration| *declaration.name == **name));
-        errors.extend(missing.map(|name| no_such_declaration(name, all().map(|declaration| &*declaration.name))));
+        let displays = || program.papers.iter().flat_map(|paper| &paper.translation.displays);
+        let names = || all().map(|declaration| &*declaration.name).chain(displays().map(|display| display.name.as_str()));
+        let missing = only.iter().filter(|name| !names().any(|known| known == *name));
+        errors.extend(missing.map(|name| no_such_declaration(name, names())));
         let is_empty = |module: &Arc<Module>| {
             module.symbols.is_empty()
                 && module.imports.is_empty()
                 && module.library_imports.is_empty()
                 && module.notation.is_empty()
         };
-        if program.roots.iter().all(is_empty) {
+        if program.papers.is_empty() && program.roots.iter().all(is_empty) {
             let message =
                 |name: &str| Diagnostic::unplaced(format!("nothing to check: {name} is empty, or has only comments"));
             errors.extend(program.roots.iter().map(|module| message(module.source.name())));
         }
     }
-    all().filter(|declaration| only.is_empty() || only.iter().any(|name| *name == *declaration.name)).collect()
+    let is_meant = |declaration: &Declaration, name: &str| *name == *declaration.name || latex::holds(program, declaration, name);
+    all().filter(|declaration| only.is_empty() || only.iter().any(|name| is_meant(declaration, name))).collect()
 }
 
 pub fn no_such_declaration<'n>(name: &str, known: impl IntoIterator<Item = &'n str>) -> Diagnostic {

@@ -3,6 +3,8 @@
 mod check;
 mod completions;
 mod deps;
+mod import;
+mod simplify;
 
 use std::io::{ErrorKind, Write};
 use std::path::Path;
@@ -44,6 +46,8 @@ struct Cli {
 #[derive(Subcommand)]
 enum Command {
     Check(check::Arguments),
+    Simplify(simplify::Arguments),
+    Import(import::Arguments),
     Deps(deps::Arguments),
     Completions(completions::Arguments),
 }
@@ -56,6 +60,8 @@ pub fn main() -> ExitCode {
     let command = Cli::parse().command;
     let status = on_large_stack(|| match command {
         Command::Check(arguments) => arguments.run(),
+        Command::Simplify(arguments) => arguments.run(),
+        Command::Import(arguments) => arguments.run(),
         Command::Deps(arguments) => arguments.run(),
         Command::Completions(arguments) => arguments.run(),
     });

@@ -10,6 +10,7 @@ use super::module::{Builder, Names};
 use super::scope::Elaborated;
 use super::standard::Standard;
 use crate::kernel::Name;
+use crate::syntax::latex::{Translation, translate};
 use crate::syntax::{Diagnostic, Source, limits, tree};
 
 /// Elaborated files.
@@ -20,6 +21,14 @@ pub struct Program {
     pub roots: Vec<Arc<Module>>,
     pub errors: Vec<Diagnostic>,
     pub standard: Arc<Standard>,
+    /// The `.tex` files among the roots.
+    pub papers: Vec<Paper>,
+}
+
+/// A `.tex` file, and the module that its translation makes.
+pub struct Paper {
+    pub module: Arc<Module>,
+    pub translation: Translation,
 }
 
 /// Reads a program from the disk, or from texts that stand in for files.
@@ -31,6 +40,7 @@ pub struct Loader {
     loaded: BTreeMap<PathBuf, Option<Arc<Module>>>,
     importers: Vec<String>,
     modules: Vec<Arc<Module>>,
+    papers: Vec<Paper>,
     errors: Vec<Diagnostic>,
 }
 
@@ -39,6 +49,10 @@ impl Loader {
     pub fn with_text(mut self, path: &Path, text: impl Into<String>) -> Loader {
         self.texts.insert(identity(path), text.into());
         self
+    }
+
+    pub fn is_latex(path: &Path) -> bool {
+        path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("tex"))
     }
 
     /// Loads files, and the `.leq` files in and below folders.
@@ -65,7 +79,7 @@ impl Loader {
                 Err(message) => self.errors.push(Diagnostic::unplaced(message)),
             }
         }
-        Program { modules: self.modules, roots, errors: self.errors, standard }
+        Program { modules: self.modules, roots, errors: self.errors, standard, papers: self.papers }
     }
 
     fn module(&mut self, path: &Path) -> Result<Arc<Module>, String> {
@@ -80,7 +94,12 @@ impl Loader {
             }
             None => {}
         }
-        let source = self.read(path)?;
+        let mut source = self.read(path)?;
+        let input = |name: &str| self.read(&path.with_file_name(name));
+        let translation = (Loader::is_latex(path) && self.importers.is_empty()).then(|| translate(&source, &input));
+        if let Some(translation) = &translation {
+            source = Arc::new(Source::new(source.name(), translation.text.clone()));
+        }
         let standard = self.standard.clone().expect("set before any file is read");
         let library_file = library_file(path);
         let origin: Name = match library_file {
@@ -97,7 +116,13 @@ impl Loader {
         self.importers.pop();
         self.loaded.insert(identity, Some(module.clone()));
         self.modules.push(module.clone());
-        self.errors.extend(errors);
+        match translation {
+            Some(translation) => {
+                self.errors.extend(translation.errors_with(errors));
+                self.papers.push(Paper { module: module.clone(), translation });
+            }
+            None => self.errors.extend(errors),
+        }
         Ok(module)
     }
 

@@ -3,7 +3,7 @@
 use serde::Serialize;
 use serde::ser::Serializer;
 
-use crate::check::{Finding, Outcome, Report};
+use crate::check::{Finding, Outcome, Reading, Report};
 use crate::syntax::Diagnostic;
 
 #[derive(Serialize)]
@@ -61,6 +61,12 @@ struct Found<'a> {
     repairs: &'a [String],
     #[serde(skip_serializing_if = "<[_]>::is_empty")]
     used: &'a [String],
+    #[serde(skip_serializing_if = "Option::is_none")]
+    read_as: Option<&'a str>,
+    #[serde(skip_serializing_if = "<[_]>::is_empty")]
+    remarks: &'a [String],
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    unread: bool,
 }
 
 /// An object whose keys keep the order of the variables.
@@ -96,7 +102,7 @@ fn problem(error: &Diagnostic) -> Problem<'_> {
 fn declared(outcome: &Outcome, is_explained: bool) -> Declared<'_> {
     Declared {
         name: outcome.name(),
-        kind: outcome.declaration.kind.keyword(),
+        kind: if outcome.is_display() { "display" } else { outcome.declaration.kind.keyword() },
         file: outcome.file(),
         line: outcome.line(),
         finding: found(&outcome.finding, is_explained),
@@ -112,7 +118,14 @@ fn declared(outcome: &Outcome, is_explained: bool) -> Declared<'_> {
 }
 
 fn found(finding: &Finding, is_explained: bool) -> Found<'_> {
+    let (read_as, remarks) = match &finding.reading {
+        Some(Reading::As { text, remarks }) => (Some(text.as_str()), remarks.as_slice()),
+        _ => Default::default(),
+    };
     Found {
+        read_as,
+        remarks,
+        unread: finding.is_unread(),
         verdict: finding.verdict.word(),
         counterexample: finding.counterexample.as_deref().map(Values),
         reason: finding.reason.as_deref(),

@@ -5,6 +5,7 @@ use std::fmt::Write;
 use annotate_snippets::renderer::{AnsiColor, Style};
 use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
 
+use super::displays;
 use crate::check::{Finding, Outcome, Report, Role, StepOutcome, Verdict};
 use crate::syntax::{Diagnostic, Source, Span};
 
@@ -26,7 +27,8 @@ pub fn render(report: &Report, explained: &dyn Fn(&Outcome) -> bool) -> String {
         text.extend(outcomes.iter().map(|outcome| declaration(outcome, explained(outcome))));
     }
     text.truncate(text.trim_end().len());
-    format!("{text}\n\n{}\n", totals(report)).trim_start().to_string()
+    let steps = displays::totals(report).map_or(String::new(), |steps| steps + "\n");
+    format!("{text}\n\n{}\n{steps}", totals(report)).trim_start().to_string()
 }
 
 pub fn errors(errors: &[Diagnostic]) -> String {
@@ -61,6 +63,7 @@ fn declaration(outcome: &Outcome, is_explained: bool) -> String {
         _ => format!("  (rests on {})", outcome.rests_on.join(", ")),
     };
     let mut text = format!("{}  {}{}\n", badge(outcome.verdict()), outcome.name(), printable(&aside));
+    text += &displays::readings(outcome);
     if is_explained {
         text += &explanation(outcome);
     }
@@ -69,7 +72,7 @@ fn declaration(outcome: &Outcome, is_explained: bool) -> String {
     let is_shown = |step: &&StepOutcome| !(step.finding.verdict.holds() || is_refuted && step.role == Role::Closing);
     let bad_steps: Vec<&StepOutcome> = outcome.steps.iter().filter(is_shown).collect();
     let mut details: String = outcome.warnings.iter().map(|warning| diagnostic(Level::WARNING, warning)).collect();
-    if is_refuted || !outcome.verdict().holds() && bad_steps.is_empty() {
+    if is_refuted && !outcome.is_display() || !outcome.verdict().holds() && bad_steps.is_empty() {
         details += &finding(&outcome.finding, "the statement", source, outcome.declaration.claim_span);
     }
     details.extend(bad_steps.iter().map(|step| finding(&step.finding, subject(step.role), source, step.span)));
@@ -103,6 +106,7 @@ fn finding(finding: &Finding, subject: &str, source: &Source, span: Span) -> Str
     let reason = finding.reason.as_deref().unwrap_or_default();
     let (level, title, label) = match finding.verdict {
         Verdict::Refuted => (Level::ERROR, format!("{subject} is {reason}"), point.map_or("", String::as_str)),
+        _ if finding.is_unread() => (Level::WARNING, format!("{subject} is not checked"), reason),
         _ => (Level::WARNING, format!("{subject} is not proved"), reason),
     };
     let level = level.with_name(finding.verdict.word());

@@ -4,7 +4,7 @@ mod limit;
 mod restate;
 mod substitute;
 
-use crate::kernel::{Claim, Sort, SortVar, Term, Theorem, Var};
+use crate::kernel::{Claim, Term, Theorem, Var};
 use crate::print;
 use crate::prove::Context;
 use crate::prove::derived::suppose;
@@ -14,7 +14,6 @@ use crate::prove::rewrite::{Simplifier, Untouched};
 #[derive(Clone, Debug)]
 pub enum Change {
     Value(Var, Term),
-    Sort(SortVar, Sort),
     Limit(Var, Term),
 }
 
@@ -56,7 +55,7 @@ pub fn specialise(context: &Context, request: &Request, parent: Option<&Theorem>
         }
     }
     if result.proof.is_ok() {
-        let changed: Vec<Var> = request.changes.iter().filter_map(Change::variable).cloned().collect();
+        let changed: Vec<Var> = request.changes.iter().map(Change::variable).cloned().collect();
         let first_id = fresh_id(&request.parent).max(fresh_id(&result.claim));
         let statement = request.parent.hypotheses.iter().chain([&request.parent.conclusion]);
         let simplifier = Simplifier::new(context, Untouched::new(statement, &changed, first_id));
@@ -70,11 +69,9 @@ pub fn specialise(context: &Context, request: &Request, parent: Option<&Theorem>
 }
 
 impl Change {
-    fn variable(&self) -> Option<&Var> {
-        match self {
-            Change::Value(variable, _) | Change::Limit(variable, _) => Some(variable),
-            Change::Sort(..) => None,
-        }
+    fn variable(&self) -> &Var {
+        let (Change::Value(variable, _) | Change::Limit(variable, _)) = self;
+        variable
     }
 }
 

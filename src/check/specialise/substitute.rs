@@ -1,16 +1,14 @@
 //! The simultaneous substitutions of a `with`.
 
 use super::{Change, Rejected, Request, Specialised, assuming, attempt, prove};
-use crate::kernel::{Claim, Op, Sort, SortVar, Term, Theorem, Var, defined, meaning, plain};
+use crate::kernel::{Claim, Op, Term, Theorem, Var, defined, meaning, plain};
 use crate::print;
 use crate::prove::Context;
 use crate::prove::derived::{assemble, sides, suppose};
 
 struct Substitution<'a> {
     request: &'a Request,
-    sorts: Vec<(SortVar, Sort)>,
-    /// The parent, at those sorts.
-    parent: Claim,
+    parent: &'a Claim,
     /// Each substituted variable with its value, and the place of that change.
     values: Vec<(Var, Term, usize)>,
 }
@@ -27,21 +25,10 @@ pub fn substitute(context: &Context, request: &Request, parent: Option<&Theorem>
 
 impl Substitution<'_> {
     fn new(request: &Request) -> Result<Substitution<'_>, Rejected> {
-        let sort_change = |change: &Change| match change {
-            Change::Sort(from, to) => Some((from.clone(), to.clone())),
-            _ => None,
-        };
-        let sorts: Vec<_> = request.changes.iter().filter_map(sort_change).collect();
-        let at_sorts = |var: &Var| Var { sort: var.sort.instantiate(&sorts), ..var.clone() };
-        let parent = Claim {
-            variables: request.parent.variables.iter().map(at_sorts).collect(),
-            hypotheses: request.parent.hypotheses.iter().map(|term| term.instantiate_sorts(&sorts)).collect(),
-            conclusion: request.parent.conclusion.instantiate_sorts(&sorts),
-        };
         let mut values: Vec<(Var, Term, usize)> = Vec::new();
         for (change, found) in request.changes.iter().enumerate() {
             let Change::Value(variable, value) = found else { continue };
-            let variable = at_sorts(variable);
+            let variable = variable.clone();
             let reject = |message| Err(Rejected { change, message });
             if *value.sort() != variable.sort {
                 let (wanted, found) = (print::sort_text(&variable.sort), print::sort_text(value.sort()));
@@ -52,7 +39,7 @@ impl Substitution<'_> {
             }
             values.push((variable, value.clone(), change));
         }
-        Ok(Substitution { request, sorts, parent, values })
+        Ok(Substitution { request, parent: &request.parent, values })
     }
 
     fn apply(&self, term: &Term, except: Option<&Var>) -> Term {
@@ -152,10 +139,7 @@ impl Substitution<'_> {
             context = context.with(&prove(&context, &defined(value))?);
         }
         let refused = |_| "the kernel refused the substitution".to_string();
-        let mut theorem = match parent {
-            Some(parent) => parent.instantiate_sorts(&self.sorts).map_err(refused)?,
-            None => suppose(&closure(&self.parent)),
-        };
+        let mut theorem = parent.cloned().unwrap_or_else(|| suppose(&closure(self.parent)));
         for variable in &self.parent.variables {
             theorem = theorem.specialise(&plain(&self.apply(&variable.term(), None))).map_err(refused)?;
         }

@@ -234,9 +234,14 @@ impl<'a> Emitter<'a> {
             let names = undeclared.into_iter().map(|(name, _)| name).collect::<Vec<_>>().join(", ");
             doubts.insert(0, format!("nothing is declared of {names}; write `% leq: for {names} : real`, and `% leq: assume` what is known"));
         }
+        let declared = scope.premises().filter_map(|entry| match &entry.statement {
+            Statement::Variable(name, ..) => Some(name.clone()),
+            _ => None,
+        });
+        let names = declared.chain(uses.quantities).collect();
         doubts.extend(uses.guesses);
         let remarks = legend.chain(reading.uses.guesses.iter().cloned()).collect();
-        Understood { text: reading.text(), line: self.lines.len(), remarks, doubts }
+        Understood { text: reading.text(), line: self.lines.len(), names, remarks, doubts }
     }
 }
 

@@ -25,7 +25,8 @@ mod translate;
 pub use tokens::Place;
 pub use translate::translate;
 
-use super::{Diagnostic, Source};
+use super::{Diagnostic, Source, Span};
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 /// A document as `.leq` text. Checking that text checks the document.
@@ -37,6 +38,39 @@ pub struct Translation {
     pub files: Vec<Arc<Source>>,
     pub displays: Vec<Display>,
     pub errors: Vec<Diagnostic>,
+}
+
+impl Translation {
+    /// From a place to the end of its line, without a closing `\\` or a comment.
+    pub fn span(&self, place: Place) -> Span {
+        let source = &self.files[place.file];
+        let rest = &source.text()[place.offset..source.line_span(source.line(place.offset)).end];
+        let shown = rest.split(" %").next().unwrap_or(rest).trim_end().trim_end_matches("\\\\").trim_end();
+        Span::new(place.offset, place.offset + shown.len())
+    }
+
+    /// Its own errors, then those `found` in its text, each once and at the `% leq:` line or display that it came from.
+    pub fn errors_with(&self, found: Vec<Diagnostic>) -> Vec<Diagnostic> {
+        let relocated = found.into_iter().map(|error| {
+            let origin = error.line().and_then(|line| self.origins.get(line - 1).or(self.origins.last()));
+            let (source, span) = origin.map(|place| (self.files[place.file].clone(), self.span(*place))).unzip();
+            Diagnostic { source, span, related: None, ..error }
+        });
+        let mut seen = BTreeSet::new();
+        self.errors.iter().cloned().chain(relocated).filter(|error| seen.insert(error.to_string())).collect()
+    }
+
+    /// A message about the translation, with each `line N` made a line of the document.
+    pub fn with_source_lines(&self, message: &str) -> String {
+        let relocate = |part: &str| {
+            let rest = part.trim_start_matches(|first: char| first.is_ascii_digit());
+            let line: usize = part[..part.len() - rest.len()].parse().ok()?;
+            let place = self.origins.get(line.checked_sub(1)?)?;
+            Some(format!("{}{rest}", self.files[place.file].line(place.offset)))
+        };
+        let parts = message.split("line ").enumerate().map(|(at, part)| relocate(part).filter(|_| at > 0).unwrap_or(part.to_string()));
+        parts.collect::<Vec<_>>().join("line ")
+    }
 }
 
 pub struct Display {
@@ -57,6 +91,8 @@ pub struct Understood {
     pub text: String,
     /// Its line in the translation, from 1.
     pub line: usize,
+    /// The variables that a counterexample should show.
+    pub names: BTreeSet<String>,
     /// What the opaque quantities in `text` stand for, and any choice between readings.
     pub remarks: Vec<String>,
     /// Why a counterexample to `text` might not be one to the author's claim, and what would settle that.
