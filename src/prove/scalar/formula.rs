@@ -106,7 +106,12 @@ impl Search {
     }
 
     fn implication(&self, state: &Rc<State>, p: &Term, q: &Term, effort: Effort) -> Option<Theorem> {
-        let proof = state.evident(q).or_else(|| self.part(&self.assuming(state, p), q, effort))?;
+        let vacuous = || state.evident(&p.negated())?.contradicts(&suppose(p)).ok()?.by_contradiction(q).ok();
+        // A new state looks at its clauses, which must not make states in turn.
+        let may_assume = (effort.is_some() || !state.shared.in_clauses.get()) && !state.is_spent();
+        let proof = state
+            .evident(q)
+            .or_else(|| if may_assume { self.part(&self.assuming(state, p), q, effort) } else { vacuous() })?;
         proof.discharge(p).ok()
     }
 

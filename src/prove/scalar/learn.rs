@@ -7,6 +7,8 @@ use std::rc::Rc;
 
 /// Beyond this many comparisons, those between the first and the latest few are set aside.
 const MAX_ENTRIES: usize = 96;
+/// Only the latest disjunctions are looked at again when a fact is added.
+const MAX_CLAUSES: usize = 12;
 
 impl State {
     pub fn learn_all(&self, facts: &[Theorem]) {
@@ -231,10 +233,12 @@ impl State {
     /// Drops the disjunctions that say nothing new, and takes in those with one case left.
     pub fn resolve_clauses(&self) {
         let clauses = self.knowledge.borrow().clauses.clone();
-        for clause in clauses {
+        for clause in clauses.into_iter().rev().take(MAX_CLAUSES) {
             let cases = clause.conclusion().arguments(Op::Or).unwrap_or_default();
+            let outer = self.shared.in_clauses.replace(true);
             let known = cases.iter().any(|case| self.evident(case).is_some());
             let unit = if known { None } else { self.only_case(&clause, cases) };
+            self.shared.in_clauses.set(outer);
             if known || unit.is_some() {
                 self.knowledge.borrow_mut().clauses.retain(|other| other.conclusion() != clause.conclusion());
             }

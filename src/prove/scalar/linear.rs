@@ -52,6 +52,7 @@ pub fn monomials(poly: &Poly) -> impl Iterator<Item = &Monomial> {
 impl State {
     /// `goal` as a non-negative combination of the facts that are connected to it.
     pub fn linear(&self, goal: &Poly, strict: bool) -> Option<Inequality> {
+        self.spend(1).then_some(())?;
         let (mut rows, columns) = self.connected_rows(goal);
         if rows.is_empty() {
             return None;

@@ -64,7 +64,12 @@ impl Drop for Link {
 
 impl Scope {
     pub fn new(library: Rc<dyn Library>, budget: Rc<Budget>) -> Scope {
-        let state = State::new(Rc::new(Shared { lemmas: Lemmas::new(library), budget, states: Cell::new(0) }));
+        let state = State::new(Rc::new(Shared {
+            lemmas: Lemmas::new(library),
+            budget,
+            states: Cell::new(0),
+            in_clauses: Cell::new(false),
+        }));
         Scope(Rc::new(Link { pending: RefCell::default(), state: OnceCell::from(state) }))
     }
 

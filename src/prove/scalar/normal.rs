@@ -2,7 +2,7 @@
 
 use super::factor::factorise;
 use super::state::State;
-use crate::kernel::{Inequality, Kind, Node, Normal, Op, Oracle, Poly, Relation, Term, Theorem};
+use crate::kernel::{Bounds, Inequality, Kind, Node, Normal, Op, Oracle, Poly, Relation, Term, Theorem};
 use crate::prove::derived::{congruence, sides, transitivity};
 
 impl Oracle for State {
@@ -101,7 +101,8 @@ impl State {
                 self.evident(test).or_else(|| self.evident(&test.negated())).and_then(|known| known.select(term).ok())
             }
             (Op::Pow, [base, exponent]) => self.power_of_zero(base, exponent),
-            _ => self.point_value(term).or_else(|| self.library_equation(term)),
+            _ => point_value(term, &Bounds::of(term, &mut |part| self.bounds(part)))
+                .or_else(|| self.library_equation(term)),
         };
         if equation.is_none() {
             self.doubt();
@@ -116,12 +117,11 @@ impl State {
         let at_zero = congruence(&Term::lambda(&var, &var.term().binary(Op::Pow, exponent)), &vanishes)?;
         transitivity(&at_zero, &self.apply("zero_power", std::slice::from_ref(exponent), &[])?)
     }
+}
 
-    /// `term = number`, if its range is one point, as for the floor of a constant.
-    pub fn point_value(&self, term: &Term) -> Option<Theorem> {
-        let bounds = self.bounds(term);
-        bounds.conclude(&term.equals(&Term::num(bounds.range().as_point()?.clone()))).ok()
-    }
+/// `term = number`, if its range is one point, as for the floor of a constant.
+pub fn point_value(term: &Term, bounds: &Bounds) -> Option<Theorem> {
+    bounds.conclude(&term.equals(&Term::num(bounds.range().as_point()?.clone()))).ok()
 }
 
 /// Gives sums as products where it can, so that a root, logarithm or quotient of them splits.

@@ -127,7 +127,9 @@ impl State {
             atom.term(),
             gap.conclude(&compared(low, high, gap.relation() == Relation::Positive), self).ok()?,
         );
-        if let Some(equation) = self.point_value(atom.term()).filter(|_| atom.term().as_var().is_some()) {
+        if let Some(equation) = super::normal::point_value(atom.term(), &self.bounds(atom.term()))
+            .filter(|_| atom.term().as_var().is_some())
+        {
             self.define_variable(&equation);
         }
         Some(())

@@ -58,7 +58,8 @@ impl Move {
             .all(|(poly, strict)| *poly != goal.poly && goal.state.could_hold(poly, *strict))
             .then_some(())?;
         let weight: usize = subgoals.iter().map(|(poly, _)| poly.weight()).sum();
-        let growth = (weight / (goal.poly.weight() + 12)).max(1).ilog2();
+        let heaviest = subgoals.iter().map(|(poly, _)| poly.weight()).max().unwrap_or(0);
+        let growth = (4 * heaviest / (3 * goal.poly.weight() + 40)).max(1).ilog2();
         let attempt = move |search: &Search, goal: &Goal, fuel| {
             let proofs = subgoals.iter().map(|(poly, strict)| search.bound(&goal.state, poly, *strict, fuel));
             finish(&goal.state, &proofs.collect::<Option<Vec<_>>>()?)

@@ -9,7 +9,7 @@ use crate::number::Rational;
 use crate::prove::derived::suppose;
 
 /// The most work that one search for a sign may take.
-const SIGN_BUDGET: u64 = 6_000;
+const SIGN_BUDGET: u64 = 3_000;
 
 #[derive(Clone)]
 pub struct Sign {

@@ -18,6 +18,8 @@ pub struct Shared {
     pub lemmas: Lemmas,
     pub budget: Rc<Budget>,
     pub states: Cell<usize>,
+    /// Whether some state is looking at its clauses.
+    pub in_clauses: Cell<bool>,
 }
 
 /// A comparison, an integer or a disequality among the facts, with what it says in normal form.

@@ -1,9 +1,10 @@
 //! Taking logarithms of both sides of goals and facts, and undoing them.
 
-use crate::kernel::{Atom, Inequality, Op, Poly, Relation, Term, comparison};
+use crate::kernel::{Atom, Inequality, Monomial, Op, Poly, Relation, Term, comparison};
 use crate::number::Rational;
-use crate::prove::scalar::search::{Goal, Move};
+use crate::prove::scalar::search::{Fuel, Goal, Move};
 use crate::prove::scalar::state::State;
+use std::cell::OnceCell;
 
 impl State {
     /// The logarithms of the facts whose smaller side is positive.
@@ -86,29 +87,35 @@ pub fn take(goal: &Goal) -> Vec<Move> {
     }
     let (low, high) = poly.sides();
     pairs.extend(goal.written.clone().into_iter().chain([(low.term(), high.term())]));
-    let mut gaps = Vec::new();
+    let base_cost = if has_power(poly) || is_binomial { 1 } else { 2 };
+    let mut seen = Vec::new();
     let by_pair = |(low, high): (Term, Term)| {
-        [&low, &high]
-            .iter()
-            .all(|side| state.could_hold(&state.poly(side), true) && !state.poly(side).is_zero())
-            .then_some(())?;
-        let (low, high) = (low.unary(Op::Log), high.unary(Op::Log));
-        let gap = state.transparent(&(&high - &low), poly).filter(|gap| !gaps.contains(gap))?;
-        gaps.push(gap.clone());
-        let cost = if has_power(&gap) {
-            3
-        } else if has_power(poly) || is_binomial {
-            1
-        } else {
-            2
-        };
-        let mut step = Move::reduce(goal, cost, vec![(gap, goal.strict)], move |state, proofs| {
-            exponentials(state, &low, &high, &proofs[0])
-        })?;
-        step.cost = step.cost.min(cost + u32::from(!is_binomial));
-        Some(step)
+        let sides = [&low, &high].map(|side| state.poly(side));
+        // A logarithm around a sum of exponentials only buries them.
+        let buried = [&low, &high].iter().filter(|side| buries(&state.normal(side).product().0)).count() as Fuel;
+        let usable = buried < 2
+            && !seen.contains(&sides)
+            && sides.iter().all(|side| !side.is_zero() && state.could_hold(side, true));
+        seen.push(sides.clone());
+        let unsigned =
+            sides.iter().filter(|side| usable && !state.sign(side).is_some_and(|sign| sign.is_strict())).count()
+                as Fuel;
+        let sums = sides.iter().filter(|side| side.split_content().1.len() > 1).count() as Fuel;
+        let cost = base_cost + 3 * buried + unsigned + sums / 2;
+        let (low, high, gap) = (low.unary(Op::Log), high.unary(Op::Log), OnceCell::new());
+        usable.then(|| {
+            Move::new(cost, move |search, goal, fuel| {
+                let gap = gap.get_or_init(|| goal.state.transparent(&(&high - &low), &goal.poly)).as_ref()?;
+                exponentials(&goal.state, &low, &high, &search.bound(&goal.state, gap, goal.strict, fuel)?)
+            })
+        })
     };
     pairs.into_iter().filter_map(by_pair).collect()
+}
+
+fn buries(product: &Monomial) -> bool {
+    let mut sums = product.factors().iter().filter_map(|(atom, _)| atom.as_group());
+    sums.any(|sum| sum.atoms().iter().any(|atom| atom.is_exp() && !atom.is_number()))
 }
 
 /// For a goal that is a multiple of a sum of logarithms: compares the product of their arguments with 1.

@@ -50,8 +50,11 @@ pub fn moves(goal: &Goal) -> Vec<Move> {
         let inner =
             |atoms: &[Atom]| atoms.iter().filter(|atom| !atom.is_opaque()).map(|atom| atom.term().size()).sum::<u32>();
         let left = roots(&gap);
-        let cost =
-            if inner(&left) < inner(&found) || left.is_empty() { 1 } else { 2 + u32::from(left.len() >= found.len()) };
+        let cost = if inner(&left) < inner(&found) || left.is_empty() {
+            1
+        } else {
+            2 + 2 * u32::from(left.len() >= found.len())
+        };
         let (literal, strict) = (poly.literal(goal.strict), goal.strict);
         Move::reduce(goal, cost, vec![(high, false), (gap, strict)], move |state, proofs| {
             lower_powers(state, &literal, power, &proofs[0], &proofs[1])
