@@ -97,6 +97,20 @@ impl Poly {
         compared(&Term::num(0), &self.term(), strict)
     }
 
+    /// A measure of how hard its sign is to prove, in which functions count for more than terms.
+    pub(super) fn difficulty(&self) -> usize {
+        let cost = |atom: &Atom| {
+            if atom.is_number() {
+                0
+            } else if atom.term().as_var().is_some() {
+                3
+            } else {
+                6
+            }
+        };
+        self.len() + self.nested_atoms().iter().map(cost).sum::<usize>()
+    }
+
     /// A measure of how complicated it is.
     pub(super) fn weight(&self) -> usize {
         let factors = self.terms().iter().flat_map(|(monomial, _)| monomial.factors());

@@ -80,6 +80,7 @@ pub struct Progress {
 
 struct Node {
     goal: Goal,
+    difficulty: usize,
     /// The positive factor that clearing removes and what is left, unless that is the goal itself.
     cleared: OnceCell<Option<(Inequality, Poly)>>,
     proof: RefCell<Option<Inequality>>,
@@ -95,6 +96,8 @@ pub struct Search {
     pub formulas: RefCell<FxHashMap<(usize, Term), Rc<(Progress, OnceCell<Theorem>)>>>,
     starved: Cell<bool>,
     depth: Cell<u32>,
+    /// The difficulty of the last goal on the path that counted as progress.
+    simplest: Cell<Option<usize>>,
 }
 
 impl Search {
@@ -177,6 +180,7 @@ impl Search {
                 let moves = METHODS.iter().map(|_| OnceCell::new()).collect();
                 Rc::new(Node {
                     goal,
+                    difficulty: poly.difficulty(),
                     cleared: OnceCell::new(),
                     proof: RefCell::default(),
                     progress: Progress::default(),
@@ -189,7 +193,14 @@ impl Search {
             return Some(proof);
         }
         state.spend(1).then_some(())?;
-        let proof = self.once(&node.progress, fuel, || self.expand(&node, fuel))?;
+        // A goal much simpler than any before it on the path is cheap to explore, and a sign of progress.
+        let (record, difficulty) = (self.simplest.get(), node.difficulty);
+        let is_progress = record.is_some_and(|record| 3 * difficulty <= 2 * record);
+        self.simplest.set(if is_progress || record.is_none() { Some(difficulty) } else { record });
+        let fuel = fuel + Fuel::from(is_progress && difficulty > 0);
+        let proof = self.once(&node.progress, fuel, || self.expand(&node, fuel));
+        self.simplest.set(record);
+        let proof = proof?;
         node.proof.replace(Some(proof.clone()));
         Some(proof)
     }

@@ -1,6 +1,6 @@
 //! Bounds one negative term by a share of the positive ones, as in "each of the three is at most a third of ε".
 
-use crate::kernel::Poly;
+use crate::kernel::{Atom, Monomial, Poly};
 use crate::number::Rational;
 use crate::prove::scalar::search::{Goal, Move};
 use crate::sample::to_float;
@@ -8,11 +8,29 @@ use crate::sample::to_float;
 const DENOMINATORS: [i64; 12] = [1, 2, 3, 4, 5, 6, 8, 10, 12, 16, 24, 64];
 
 pub fn moves(goal: &Goal) -> Vec<Move> {
+    let poly = &goal.poly;
+    let is_function = |atom: &Atom| {
+        let is_root = |(monomial, _): &(Monomial, Rational)| !monomial.exponent(atom).is_integer();
+        !atom.is_number() && (atom.is_exp() || poly.terms().iter().any(is_root))
+    };
+    let groups = poly.group_by(is_function).into_iter().map(|(key, coefficient)| coefficient.times_monomial(&key));
+    let groups: Vec<Poly> = groups.collect();
+    if groups.len() >= 3
+        && groups.len() < poly.len()
+        && groups.iter().all(|group| goal.state.guess_sign(group).is_some())
+    {
+        return among(goal, groups);
+    }
+    among(goal, poly.terms().iter().map(|term| Poly::sum([term.clone()])).collect())
+}
+
+/// The moves for a goal that is the sum of `parts`.
+fn among(goal: &Goal, parts: Vec<Poly>) -> Vec<Move> {
     let (state, poly) = (&goal.state, &goal.poly);
-    if !(3..=16).contains(&poly.len()) {
+    if !(3..=16).contains(&parts.len()) {
         return Vec::new();
     }
-    let terms = poly.terms().iter().map(|term| Poly::sum([term.clone()]));
+    let terms = parts.into_iter();
     let (mut debts, mut assets): (Vec<Poly>, Vec<Poly>) = terms.partition(|term| state.guess_sign(term) != Some(1));
     let total = assets.iter().fold(Poly::default(), |sum, asset| sum.plus(asset));
     debts.sort_by_key(|debt| std::cmp::Reverse(debt.weight()));
