@@ -14,6 +14,7 @@ use rustc_hash::FxHashMap;
 use super::corollary::{self, Derived};
 use super::declaration::{self, Tried};
 use super::library::{Admitted, Visible, is_foundation, on_trust};
+use super::memory::Memory;
 use super::outcome::{Outcome, Verdict};
 use crate::elaborate::{Declaration, Form, Module, Program, Statement};
 use crate::kernel::{self, Name, Standing};
@@ -35,6 +36,7 @@ pub struct Checker {
     pub(super) admitted: Admitted,
     pub(super) effort: u32,
     cancelled: Arc<AtomicBool>,
+    memory: Option<Arc<Memory>>,
 }
 
 struct Node {
@@ -58,7 +60,8 @@ impl Checker {
     /// Nothing is checked until it is asked for. Once `cancelled` is set, whatever is left comes out unknown.
     pub fn new(program: &Program, effort: u32, cancelled: Arc<AtomicBool>) -> Checker {
         let admitted = Admitted::new(program.standard.clone());
-        let mut checker = Checker { nodes: Vec::new(), by_name: FxHashMap::default(), admitted, effort, cancelled };
+        let mut checker =
+            Checker { nodes: Vec::new(), by_name: FxHashMap::default(), admitted, effort, cancelled, memory: None };
         for module in &program.modules {
             for (at, declaration) in module.declarations().enumerate() {
                 checker
@@ -73,6 +76,10 @@ impl Checker {
             }
         }
         checker
+    }
+
+    pub fn remembering(self, memory: Option<Arc<Memory>>) -> Checker {
+        Checker { memory, ..self }
     }
 
     /// Adds a declaration that is in no file, as if it stood at the end of `module`.
@@ -178,8 +185,21 @@ impl Checker {
         Context::new(Rc::new(library), Rc::new(Budget::new(self.step_budget())), earlier)
     }
 
+    /// The declarations that this one may use.
+    pub(super) fn earlier(&self, node: usize) -> &[usize] {
+        let (view, count) = &self.nodes[node].view;
+        &view.nodes[..*count]
+    }
+
+    fn tried(self: &Arc<Self>, node: usize, excluded: &BTreeSet<usize>, wanted: &[usize]) -> Option<Tried> {
+        match &self.memory {
+            Some(memory) => memory.check(self, node, excluded, wanted),
+            None => declaration::check(self, node, excluded, wanted),
+        }
+    }
+
     fn first_try(self: &Arc<Self>, node: usize) -> Option<&Tried> {
-        self.nodes[node].first_try.get_or_init(|| declaration::check(self, node, &BTreeSet::new(), &[])).as_ref()
+        self.nodes[node].first_try.get_or_init(|| self.tried(node, &BTreeSet::new(), &[])).as_ref()
     }
 
     fn settled(self: &Arc<Self>, node: usize) -> Option<&Outcome> {
@@ -204,7 +224,7 @@ impl Checker {
                 let (view, count) = &self.nodes[node].view;
                 excluded.extend(view.nodes[..*count].iter().filter(|earlier| !self.holds(**earlier)));
             }
-            tried = declaration::check(self, node, &excluded, &wanted)?;
+            tried = self.tried(node, &excluded, &wanted)?;
         }
         let mut outcome = tried.outcome;
         if outcome.verdict() == Verdict::Proved {

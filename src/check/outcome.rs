@@ -180,6 +180,11 @@ impl Outcome {
         self.steps.iter().any(|step| step.finding.reading.is_some())
     }
 
+    /// The step that starts where `place` does, or the worst of them if there are several.
+    pub(crate) fn step_at(&self, place: Span) -> Option<&StepOutcome> {
+        self.steps.iter().filter(|step| step.span.start == place.start).min_by_key(|step| step.finding.verdict.holds())
+    }
+
     fn has(&self, verdict: Verdict) -> bool {
         self.verdict() == verdict || self.steps().any(|(_, found)| found == verdict)
     }
@@ -203,6 +208,10 @@ impl Report {
     /// One for each declaration of the files that were asked for, in order.
     pub fn outcomes(&self) -> &[Outcome] {
         &self.outcomes
+    }
+
+    pub(crate) fn outcome_of(&self, declaration: &Arc<Declaration>) -> Option<&Outcome> {
+        self.outcomes.iter().find(|outcome| Arc::ptr_eq(&outcome.declaration, declaration))
     }
 
     /// 2 for bad input; else 1 if a statement or step is refuted; else 3 if something is unknown; else 0.

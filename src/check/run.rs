@@ -2,11 +2,12 @@
 
 use std::num::NonZeroUsize;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 use std::thread;
 
 use super::checker::Checker;
 use super::latex;
+use super::memory::Memory;
 use super::outcome::Report;
 use crate::elaborate::{Declaration, Module, Program};
 use crate::syntax::{Diagnostic, canonical_name, nearest};
@@ -24,11 +25,15 @@ pub struct Options {
     pub jobs: Option<NonZeroUsize>,
     /// If there are any, only the declarations of these names are reported.
     pub only: Vec<String>,
+    /// Tries from earlier runs, to use again where nothing that they depend on has changed.
+    pub(crate) memory: Option<Arc<Memory>>,
+    /// Once this is set, the run ends soon and its report means nothing.
+    pub(crate) cancelled: Arc<AtomicBool>,
 }
 
 impl Default for Options {
     fn default() -> Options {
-        Options { effort: 1, jobs: None, only: Vec::new() }
+        Options { effort: 1, jobs: None, only: Vec::new(), memory: None, cancelled: Arc::default() }
     }
 }
 
@@ -42,7 +47,7 @@ pub fn on_large_stack<T: Send>(work: impl FnOnce() -> T + Send) -> T {
 
 /// Checks a program. `progress` is told how many declarations are done, and of how many.
 pub fn run(program: &Program, options: &Options, progress: &(dyn Fn(usize, usize) + Sync)) -> Report {
-    let checker = Arc::new(Checker::new(program, options.effort, Arc::default()));
+    let checker = Arc::new(Checker::new(program, options.effort, options.cancelled.clone()).remembering(options.memory.clone()));
     let mut report = Report { errors: program.errors.clone(), ..Report::default() };
     let listed = listed(program, options, &mut report.errors);
     let everything = || program.modules.iter().flat_map(|module| module.declarations()).collect();

@@ -3,15 +3,16 @@
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
 use std::sync::OnceLock;
+use std::sync::atomic::Ordering;
 use std::time::{Duration, Instant};
 
 use clap::{Args, ValueEnum};
 use indicatif::{ProgressBar, ProgressStyle};
 
-use super::{Status, emit};
+use super::{Status, emit, output, watch};
 use crate::check::{self, Options, Outcome, Report, no_such_declaration};
-use crate::elaborate::Loader;
-use crate::report::{json, terminal};
+use crate::elaborate::{Loader, Program};
+use crate::report::{html, json, terminal};
 use crate::syntax::canonical_name;
 
 /// A run shows its progress once it has taken this long.
@@ -22,7 +23,9 @@ Examples:
   leq check proofs/
   leq check paper.leq --only main_bound --effort 10
   leq check paper.leq --explain main_bound
-  leq check paper.leq --format json";
+  leq check paper.leq --format json
+  leq check proofs/ --report report.html
+  leq check paper.leq --watch";
 
 /// Prove or refute each statement and step in files and folders
 #[derive(Args)]
@@ -46,6 +49,12 @@ pub struct Arguments {
     /// Show the facts and lemmas that each step of this declaration used; may be repeated
     #[arg(long, value_name = "NAME")]
     explain: Vec<String>,
+    /// Also write one self-contained HTML page with the typeset statements and their verdicts
+    #[arg(long, value_name = "FILE.html")]
+    report: Option<PathBuf>,
+    /// Keep running, and check again what each saved edit can have changed
+    #[arg(long)]
+    watch: bool,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -56,7 +65,20 @@ enum Format {
 
 impl Arguments {
     pub fn run(self) -> Status {
-        let mut report = self.report();
+        let options = Options { effort: self.effort, jobs: self.jobs, only: self.only.clone(), ..Options::default() };
+        let load = || Loader::default().load(&self.paths);
+        if self.watch {
+            return watch::run(&self.paths, options, load, |program, options| self.check(program, options));
+        }
+        self.check(&load(), &options)
+    }
+
+    fn check(&self, program: &Program, options: &Options) -> Status {
+        self.report.iter().try_for_each(|path| output::ensure_not_input(path, program))?;
+        let mut report = with_progress(program, options);
+        if options.cancelled.load(Ordering::Relaxed) {
+            return Ok(report.exit_status());
+        }
         let explain: Vec<String> = self.explain.iter().map(|name| canonical_name(name)).collect();
         if report.errors.is_empty() {
             let names = || report.outcomes.iter().map(Outcome::name);
@@ -68,20 +90,23 @@ impl Arguments {
             Format::Text => terminal::render(&report, &explained),
             Format::Json => json::render(&report, &explained),
         })?;
+        if let Some(path) = &self.report {
+            let only: Vec<String> = self.only.iter().map(|name| canonical_name(name)).collect();
+            output::write(path, &html::render(program, &report, &only), program)?;
+        }
         Ok(report.exit_status())
     }
+}
 
-    fn report(&self) -> Report {
-        let options = Options { effort: self.effort, jobs: self.jobs, only: self.only.clone() };
-        let (start, bar) = (Instant::now(), OnceLock::new());
-        let report = check::run(&Loader::default().load(&self.paths), &options, &|done, total| {
-            if start.elapsed() > LONG_RUN {
-                bar.get_or_init(|| progress_bar(total)).set_position(done as u64);
-            }
-        });
-        bar.get().inspect(|bar| bar.finish_and_clear());
-        report
-    }
+pub(super) fn with_progress(program: &Program, options: &Options) -> Report {
+    let (start, bar) = (Instant::now(), OnceLock::new());
+    let report = check::run(program, options, &|done, total| {
+        if start.elapsed() > LONG_RUN {
+            bar.get_or_init(|| progress_bar(total)).set_position(done as u64);
+        }
+    });
+    bar.get().inspect(|bar| bar.finish_and_clear());
+    report
 }
 
 /// It is drawn on standard error, and only if that is a terminal.

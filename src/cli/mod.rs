@@ -5,6 +5,10 @@ mod completions;
 mod deps;
 mod import;
 mod simplify;
+mod latex;
+mod lsp;
+mod output;
+mod watch;
 
 use std::io::{ErrorKind, Write};
 use std::path::Path;
@@ -48,7 +52,9 @@ enum Command {
     Check(check::Arguments),
     Simplify(simplify::Arguments),
     Import(import::Arguments),
+    Latex(latex::Arguments),
     Deps(deps::Arguments),
+    Lsp(lsp::Arguments),
     Completions(completions::Arguments),
 }
 
@@ -62,6 +68,8 @@ pub fn main() -> ExitCode {
         Command::Check(arguments) => arguments.run(),
         Command::Simplify(arguments) => arguments.run(),
         Command::Import(arguments) => arguments.run(),
+        Command::Latex(arguments) => arguments.run(),
+        Command::Lsp(arguments) => arguments.run(),
         Command::Deps(arguments) => arguments.run(),
         Command::Completions(arguments) => arguments.run(),
     });

@@ -175,7 +175,7 @@ fn library_file(path: &Path) -> Option<usize> {
     identity(path).parent()?.ends_with("proofs/std").then_some(position)
 }
 
-fn files_in(path: &Path) -> Result<Vec<PathBuf>, String> {
+pub fn files_in(path: &Path) -> Result<Vec<PathBuf>, String> {
     if !path.is_dir() {
         return Ok(vec![path.to_path_buf()]);
     }

@@ -267,6 +267,11 @@ impl Module {
         self.names.declared(name).or_else(|| self.names.library(name))
     }
 
+    /// The names of this file, its imports and the library that it can cite.
+    pub fn citable_names(&self) -> Vec<&str> {
+        self.names.names()
+    }
+
     /// The definitions of this file and its imports.
     pub fn definitions(&self) -> impl Iterator<Item = &Arc<Def>> {
         self.names.symbols.values().filter_map(|symbol| match symbol {

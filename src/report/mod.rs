@@ -2,5 +2,7 @@
 
 pub mod deps;
 mod displays;
+pub mod html;
 pub mod json;
+pub mod latex;
 pub mod terminal;

@@ -74,6 +74,7 @@ pub struct Options<'a> {
     pub room: f32,
     /// Whether to begin with the definitions that are used and would otherwise be missing.
     pub with_definitions: bool,
+    pub with_proofs: bool,
     /// Whether to say enough in `% leq:` lines for the displays to be checked again.
     pub with_annotations: bool,
 }
@@ -91,12 +92,12 @@ struct Paper<'a> {
 pub fn entries(
     module: &Module,
     options: &Options,
-    statement_of: &dyn Fn(&Arc<Declaration>) -> Option<Statement>,
+    statement_of: &dyn Fn(&Arc<Declaration>) -> Option<Arc<Statement>>,
 ) -> Vec<Entry> {
     let is_wanted = |name: &str| options.names.is_empty() || options.names.iter().any(|wanted| wanted == name);
     let symbols: Vec<&Symbol> = module.symbols.iter().filter(|symbol| name_of(symbol).is_some_and(is_wanted)).collect();
     let statement = |symbol: &&Symbol| if let Symbol::Claim(claim) = symbol { statement_of(claim) } else { None };
-    let statements: Vec<Option<Statement>> = symbols.iter().map(statement).collect();
+    let statements: Vec<Option<Arc<Statement>>> = symbols.iter().map(statement).collect();
     let numbered = symbols.iter().filter_map(|symbol| name_of(symbol)).map(String::from).collect();
     let paper = Paper { module, notations: notations(module), options, numbered };
 
@@ -119,7 +120,7 @@ pub fn entries(
             Symbol::Def(def) => Some(Writer::new(&paper, open.last(), def.definition.name()).definition(def)),
             Symbol::Claim(claim) => {
                 let setting = open.iter().rfind(|setting| statement.as_ref().is_some_and(|it| setting.holds_in(it)));
-                Some(Writer::new(&paper, setting, &claim.name).claim(claim, statement.as_ref()))
+                Some(Writer::new(&paper, setting, &claim.name).claim(claim, statement.as_deref()))
             }
             Symbol::Broken => None,
         });
@@ -136,12 +137,12 @@ fn name_of(symbol: &Symbol) -> Option<&str> {
 }
 
 impl Paper<'_> {
-    fn missing_definitions(&self, symbols: &[&Symbol], statements: &[Option<Statement>]) -> Vec<Arc<Def>> {
+    fn missing_definitions(&self, symbols: &[&Symbol], statements: &[Option<Arc<Statement>>]) -> Vec<Arc<Def>> {
         let bodies = symbols.iter().filter_map(|symbol| match symbol {
             Symbol::Def(def) => def.definition.written().cloned(),
             _ => None,
         });
-        let terms = statements.iter().flatten().flat_map(statement_terms).chain(bodies);
+        let terms = statements.iter().flatten().flat_map(|statement| statement_terms(statement)).chain(bodies);
         let mut defs = if self.options.with_definitions { definitions_behind(self.module, terms) } else { Vec::new() };
         defs.retain(|def| !self.numbered.contains(&**def.definition.name()));
         defs.sort_by_key(|def| !is_from_library(def));

@@ -62,16 +62,21 @@ impl Writer<'_> {
 
     pub(super) fn claim(mut self, claim: &Arc<Declaration>, statement: Option<&Statement>) -> Entry {
         let prose = self.prose(claim.prose.as_deref());
-        self.note_citations(&claim.reason);
+        let with_proof = self.paper.options.with_proofs;
+        if with_proof {
+            self.note_citations(&claim.reason);
+        }
         match statement {
             Some(statement) => self.statement(claim, statement),
             None => self.say("This specialisation could not be carried out."),
         }
         let stated = self.take();
-        if let Form::Specialised(with) = &claim.form {
-            self.specialisation(with);
+        if with_proof {
+            if let Form::Specialised(with) = &claim.form {
+                self.specialisation(with);
+            }
+            self.top_proof(claim, statement);
         }
-        self.top_proof(claim, statement);
         let title = Some(claim.citation.clone().unwrap_or_else(|| in_words(&claim.name)));
         let (name, proof) = (claim.name.to_string(), self.take());
         Entry { heading: heading(claim.kind), name, title, claim: Some(claim.clone()), prose, statement: stated, proof }

@@ -1,0 +1,43 @@
+//! Output files: written whole or not at all, and never over an input.
+
+use std::io::Write;
+use std::path::Path;
+
+use crate::elaborate::Program;
+use crate::syntax::Diagnostic;
+
+/// Refuses a path that cannot take the output, so that a command can stop before its work.
+pub fn ensure_not_input(path: &Path, program: &Program) -> Result<(), Vec<Diagnostic>> {
+    let target = path.canonicalize().ok();
+    let is_target = |name: &str| target.is_some() && Path::new(name).canonicalize().ok() == target;
+    match path {
+        _ if program.modules.iter().any(|module| is_target(module.source.name())) => {
+            Err(refusal(path, "it is an input"))
+        }
+        _ if path.extension().is_some_and(|extension| extension == "leq") => {
+            Err(refusal(path, ".leq files are only read"))
+        }
+        _ if path.exists() && !path.is_file() => Err(refusal(path, "it is not a regular file")),
+        _ if !folder_of(path).is_dir() => Err(refusal(path, "its folder does not exist")),
+        _ => Ok(()),
+    }
+}
+
+/// The text goes to a temporary file beside `path`, which then takes its place.
+pub fn write(path: &Path, text: &str, program: &Program) -> Result<(), Vec<Diagnostic>> {
+    ensure_not_input(path, program)?;
+    let create = |temporary: &Path| std::fs::File::create_new(temporary);
+    let written = tempfile::Builder::new().make_in(folder_of(path), create).and_then(|mut file| {
+        file.write_all(text.as_bytes())?;
+        file.persist(path).map_err(|failure| failure.error)
+    });
+    written.map(drop).map_err(|error| refusal(path, &error.kind().to_string()))
+}
+
+fn folder_of(path: &Path) -> &Path {
+    path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
+}
+
+fn refusal(path: &Path, cause: &str) -> Vec<Diagnostic> {
+    vec![Diagnostic::unplaced(format!("cannot write {}: {cause}", path.display()))]
+}

@@ -1,0 +1,71 @@
+//! `leq check --watch`: checks again whenever a file changes.
+
+use std::io::IsTerminal;
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::thread;
+use std::time::{Duration, SystemTime};
+
+use super::Status;
+use crate::check::{Memory, Options};
+use crate::elaborate::{Program, files_in};
+
+/// Files are polled, which works alike on every system and with editors that save by renaming.
+const POLL: Duration = Duration::from_millis(100);
+
+/// When each file was changed and how long it is, or nothing for one that is missing.
+type Stamps = Vec<(PathBuf, Option<(SystemTime, u64)>)>;
+
+/// `show` checks a program, and prints the report unless it is cancelled. Only an interrupt or its error ends this.
+pub fn run(
+    paths: &[PathBuf],
+    options: Options,
+    load: impl Fn() -> Program,
+    show: impl Fn(&Program, &Options) -> Status,
+) -> Status {
+    let memory = Arc::new(Memory::default());
+    let mut read = Vec::new();
+    loop {
+        let before = stamps(paths, &read);
+        let program = load();
+        let files: Vec<PathBuf> = program.modules.iter().map(|module| module.source.name().into()).collect();
+        // The imports are known only now, and a change to one while it was being read must not be missed.
+        if files != read {
+            read = files;
+            continue;
+        }
+        let cancelled = Arc::new(AtomicBool::new(false));
+        let options = Options { memory: Some(memory.clone()), cancelled: cancelled.clone(), ..options.clone() };
+        thread::scope(|scope| {
+            scope.spawn(|| {
+                while !cancelled.load(Ordering::Relaxed) && stamps(paths, &read) == before {
+                    thread::sleep(POLL);
+                }
+                cancelled.store(true, Ordering::Relaxed);
+            });
+            if std::io::stdout().is_terminal() {
+                print!("\x1b[2J\x1b[H");
+            }
+            let status = show(&program, &options).inspect_err(|_| cancelled.store(true, Ordering::Relaxed));
+            if !cancelled.load(Ordering::Relaxed) {
+                eprintln!("watching for changes; press Ctrl-C to stop");
+            }
+            status
+        })?;
+    }
+}
+
+/// The names of the files beside those read count too, so that a missing import is noticed when it appears.
+fn stamps(paths: &[PathBuf], read: &[PathBuf]) -> Stamps {
+    let listed = paths.iter().flat_map(|path| files_in(path).unwrap_or_default());
+    let beside = read.iter().filter_map(|file| std::path::absolute(file).ok()?.parent()?.read_dir().ok());
+    let siblings = beside.flatten().flatten().map(|entry| entry.path());
+    let siblings =
+        siblings.filter(|path| path.extension().is_some_and(|extension| extension == "leq" || extension == "tex"));
+    let stamp = |path: &PathBuf| path.metadata().ok().and_then(|data| Some((data.modified().ok()?, data.len())));
+    let mut stamps: Stamps = listed.chain(read.iter().cloned()).map(|path| (path.clone(), stamp(&path))).collect();
+    stamps.extend(siblings.map(|path| (path, None)));
+    stamps.sort();
+    stamps
+}
