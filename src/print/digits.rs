@@ -1,27 +1,68 @@
 //! Numbers as decimals whose every digit is certain.
 
-use crate::kernel::{Evaluator, Op, Real, Term};
+use crate::kernel::{Evaluator, Model, Op, Real, Term};
 use crate::number::Rational;
 
-/// The first `count` significant digits of a number, cut off and not rounded. A number that has
-/// fewer is written in full. `None` if the digits could not be settled.
-pub fn decimal(evaluator: &mut Evaluator, number: &Real, count: usize) -> Option<String> {
-    let sign = evaluator.sign(number)?;
-    if sign.is_eq() {
-        return Some("0".into());
+/// The leading digits of a number, cut off and not rounded.
+#[derive(Debug, PartialEq)]
+pub struct Decimal {
+    is_negative: bool,
+    /// Without the zeros that end them.
+    digits: String,
+    /// The power of ten at which the first digit stands.
+    exponent: Rational,
+    count: usize,
+    /// Whether no other digit follows.
+    is_complete: bool,
+}
+
+impl Decimal {
+    /// `None` if the first `count` significant digits could not be settled.
+    pub fn new(evaluator: &mut Evaluator, number: &Real, count: usize) -> Option<Decimal> {
+        let sign = evaluator.sign(number)?;
+        let is_negative = sign.is_lt();
+        if sign.is_eq() {
+            return Some(Decimal { is_negative, digits: "0".into(), exponent: Rational::ZERO, count, is_complete: true });
+        }
+        let (size, ten) = (number.term().unary(Op::Abs), Term::num(10));
+        let logarithm = evaluator.real(&(&size.unary(Op::Log) / &ten.unary(Op::Log)))?;
+        let mut bounds = [192, 1024, 4096].into_iter().filter_map(|bits| evaluator.enclose(&logarithm, bits)?.bounds());
+        // This may be one too small, which only gives a digit to spare.
+        let exponent = bounds.find(|(low, high)| high - low < Rational::ONE)?.0.floor();
+        let places = Rational::from(count as i64 - 1) - &exponent;
+        let scaled = evaluator.real(&(&size * &ten.binary(Op::Pow, &Term::num(places))))?;
+        let whole = evaluator.real(&scaled.term().unary(Op::Floor))?;
+        let all = whole.exact()?.to_string();
+        Some(Decimal {
+            is_negative,
+            digits: all.get(..count)?.trim_end_matches('0').into(),
+            exponent: exponent + Rational::from(all.len() as i64 - count as i64),
+            count,
+            is_complete: scaled.exact() == whole.exact() && all.trim_end_matches('0').len() <= count,
+        })
     }
-    let (size, ten) = (number.term().unary(Op::Abs), Term::num(10));
-    let logarithm = evaluator.real(&(&size.unary(Op::Log) / &ten.unary(Op::Log)))?;
-    // This may be one too small, which only gives a digit to spare.
-    let exponent = evaluator.enclose(&logarithm, 192)?.bounds()?.0.floor();
-    let places = Rational::from(count as i64 - 1) - &exponent;
-    let scaled = evaluator.real(&(&size * &ten.binary(Op::Pow, &Term::num(places))))?;
-    let whole = evaluator.real(&scaled.term().unary(Op::Floor))?;
-    let all = whole.exact()?.to_string();
-    let exponent = exponent + Rational::from(all.len() as i64 - count as i64);
-    let is_complete = scaled.exact() == whole.exact() && all.trim_end_matches('0').len() <= count;
-    let digits = if is_complete { all.trim_end_matches('0') } else { all.get(..count)? };
-    Some(format!("{}{}", if sign.is_lt() { "-" } else { "" }, place_point(digits, &exponent, count)))
+
+    pub fn has_same_digits(&self, other: &Decimal) -> bool {
+        (self.is_negative, &self.digits, &self.exponent) == (other.is_negative, &other.digits, &other.exponent)
+    }
+
+    /// As a literal, with `mark` after the digits if more follow.
+    pub fn text(&self, mark: &str) -> String {
+        let (width, mark) = if self.is_complete { (0, "") } else { (self.count, mark) };
+        let text = place_point(&format!("{:0<width$}", self.digits), &self.exponent, self.count);
+        let (digits, exponent) = text.split_at(text.find('e').unwrap_or(text.len()));
+        format!("{}{digits}{mark}{exponent}", if self.is_negative { "-" } else { "" })
+    }
+}
+
+/// A rational as its shortest literal: a fraction, a decimal, or a decimal with an exponent.
+pub fn shortest(number: &Rational) -> String {
+    let fraction = number.to_string();
+    let model = Model::default();
+    let decimal = || Decimal::new(&mut Evaluator::new(&model, 200_000)?, &Real::Exact(number.clone()), 17);
+    let literal = (number.abs().to_string().len() > 5).then(decimal).flatten().filter(|decimal| decimal.is_complete);
+    let literal = literal.map(|decimal| Decimal { count: decimal.digits.len().max(5), ..decimal }.text(""));
+    literal.filter(|literal| literal.len() < fraction.len()).unwrap_or(fraction)
 }
 
 /// Writes `d.ddd * 10^exponent`, with an exponent only where zeros would have to pad it.
@@ -40,7 +81,6 @@ fn place_point(digits: &str, exponent: &Rational, count: usize) -> String {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::kernel::Model;
 
     #[test]
     fn digits_are_cut_off_and_placed() {
@@ -60,7 +100,7 @@ mod tests {
             let model = Model::default();
             let mut evaluator = Evaluator::new(&model, 1_000_000).unwrap();
             let value = evaluator.real(&term).unwrap();
-            assert_eq!(decimal(&mut evaluator, &value, 4).as_deref(), Some(expected));
+            assert_eq!(Decimal::new(&mut evaluator, &value, 4).unwrap().text(""), expected);
         }
     }
 }

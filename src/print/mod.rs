@@ -16,7 +16,7 @@ mod source;
 mod text;
 mod typeset;
 
-pub use digits::decimal;
+pub use digits::{Decimal, shortest};
 pub use source::standalone_statement;
 
 use crate::kernel::{Sort, Term};

@@ -2,7 +2,7 @@
 
 use super::problem::{Problem, is_scalar};
 use crate::kernel::{Datum, Model, Sort, Term, Var};
-use crate::print::{sort_text, text};
+use crate::print::{shortest, sort_text, text};
 use crate::sample::{Point, estimate};
 
 /// A float to a few significant digits, for reports that claim nothing.
@@ -22,6 +22,14 @@ pub fn tightest(problem: &Problem, goal: &Term, point: &Point) -> Option<String>
     (!values.is_empty()).then(|| {
         format!("it is tightest near {}, where the sides are {} and {}", values.join(", "), sides[0], sides[1])
     })
+}
+
+/// The same term with its long positive numbers written as short literals.
+fn respelled(term: &Term) -> Term {
+    match term.as_num().filter(|number| number.is_positive()).map(shortest) {
+        Some(literal) if !literal.contains('/') => term.with_hint(&literal),
+        _ => term.map(0, respelled),
+    }
 }
 
 /// The members of a type `Z` are `z1`, `z2` and so on.
@@ -47,7 +55,7 @@ fn nested(datum: &Datum, sort: &Sort, model: &Model, depth: usize) -> String {
     let inner = |datum: &Datum, sort: &Sort| nested(datum, sort, model, depth + 1);
     let name = format!("x{}", "'".repeat(depth));
     match (datum, sort) {
-        (Datum::Term(term), _) => text(term),
+        (Datum::Term(term), _) => term.as_num().map_or_else(|| text(&respelled(term)), shortest),
         (Datum::Element(index), _) => element(*index, sort),
         (Datum::Weights(weights), Sort::Dist(outcome)) => {
             let parts: Vec<String> =

@@ -17,6 +17,9 @@ const ROUNDING: f64 = 3e-16;
 /// Descent finds a point of tangency only to about the square root of the precision.
 const TANGENCY: f64 = 2e-6;
 
+/// A larger term is no use as a value that someone should check.
+const MAX_VALUE_SIZE: u32 = 400;
+
 /// One term for each real or propositional variable of the problem, in order.
 type Assignment = Vec<Term>;
 
@@ -85,7 +88,8 @@ impl<'a> Sketch<'a> {
                 known.push((variable.clone(), term));
             }
         }
-        self.variables.iter().map(|variable| resolved(variable, &known).map(|value| folded(&value))).collect()
+        let value = |variable| resolved(variable, &known).filter(|value| value.size() <= MAX_VALUE_SIZE);
+        self.variables.iter().map(|variable| value(variable).map(|value| folded(&value))).collect()
     }
 
     /// The point as it is, with its ties solved exactly or not.
@@ -172,7 +176,7 @@ fn folded(term: &Term) -> Term {
     if term.as_num().is_some() || *term.sort() != Sort::Real {
         return term.clone();
     }
-    Evaluator::new(&model, 20_000).as_mut().and_then(short).unwrap_or_else(|| tidied(&term.map(0, folded)))
+    Evaluator::new(&model, 4000).as_mut().and_then(short).unwrap_or_else(|| tidied(&term.map(0, folded)))
 }
 
 /// Drops the zeros of a sum and the ones of a product.

@@ -3,7 +3,7 @@
 use super::problem::{Found, Problem};
 use super::{Counterexample, describe};
 use crate::kernel::{Evaluator, Node, Op, Real, Sort, Term, defined, plain};
-use crate::print::{decimal, text};
+use crate::print::{Decimal, shortest, text};
 
 const WORK: u64 = 1_000_000;
 
@@ -60,30 +60,28 @@ fn why_false(evaluator: &mut Evaluator, claim: &Term) -> Vec<String> {
 fn sides(evaluator: &mut Evaluator, terms: [&Term; 2]) -> Option<Vec<String>> {
     let values = [evaluator.real(&plain(terms[0]))?, evaluator.real(&plain(terms[1]))?];
     let are_equal = evaluator.truth(&values[0].term().equals(&values[1].term())) == Some(true);
-    let differ = |digits: &usize| {
-        are_equal || decimal(evaluator, &values[0], *digits) != decimal(evaluator, &values[1], *digits)
+    let differ = |count: &usize| match values.each_ref().map(|value| Decimal::new(evaluator, value, *count)) {
+        [Some(left), Some(right)] => are_equal || !left.has_same_digits(&right),
+        _ => true,
     };
-    let digits = [6, 10, 16, 24, 48, 96].into_iter().find(differ).unwrap_or(6);
+    let count = [6, 10, 16, 24, 48, 96].into_iter().find(differ).unwrap_or(6);
     let mut lines = Vec::new();
-    for ((term, value), side) in terms.into_iter().zip(&values).zip(["left", "right"]) {
-        let (written, value) = (text(term), number(evaluator, value, digits)?);
-        if written.chars().count() > MAX_QUOTED {
-            lines.push(format!("the {side} side is {value}"));
-        } else if written != value && term.as_num().is_none() {
-            lines.push(format!("{written} = {value}"));
-        }
+    for ((term, value), label) in terms.into_iter().zip(&values).zip(["left side: ", "right side:"]) {
+        let (written, value) = (text(term), number(evaluator, value, count)?);
+        let is_quoted = written.chars().count() <= MAX_QUOTED && written != value;
+        lines.push(match term.as_num() {
+            Some(_) => format!("{label} {written}"),
+            None if is_quoted => format!("{label} {written} = {value}"),
+            None => format!("{label} {value}"),
+        });
     }
     Some(lines)
 }
 
 /// A short fraction, or else certain digits followed by dots.
-fn number(evaluator: &mut Evaluator, value: &Real, digits: usize) -> Option<String> {
+fn number(evaluator: &mut Evaluator, value: &Real, count: usize) -> Option<String> {
     match evaluator.rational(value) {
-        Some(exact) if exact.bits() <= 14 || (exact.is_integer() && exact.bits() <= 40) => Some(exact.to_string()),
-        _ => {
-            let (short, long) = (decimal(evaluator, value, digits)?, decimal(evaluator, value, digits + 40));
-            let (mantissa, exponent) = short.split_at(short.find('e').unwrap_or(short.len()));
-            Some(format!("{mantissa}{}{exponent}", if long.as_ref() == Some(&short) { "" } else { "..." }))
-        }
+        Some(exact) if exact.bits() <= 8 || (exact.is_integer() && exact.bits() <= 40) => Some(shortest(&exact)),
+        exact => Some(Decimal::new(evaluator, &exact.map_or(value.clone(), Real::Exact), count)?.text("...")),
     }
 }

@@ -12,6 +12,8 @@ mod models;
 mod points;
 mod problem;
 mod structures;
+#[cfg(test)]
+pub(crate) mod tests;
 
 use crate::kernel::{Claim, Refutation, Term};
 use problem::Problem;

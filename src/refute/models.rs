@@ -118,7 +118,7 @@ impl<'a> Search<'a> {
         for round in 0.. {
             let start = starts.get(round % starts.len().max(1)).cloned().unwrap_or_default();
             // Small models come first, because they are cheap to try and easy to read.
-            let (problem, largest) = (self.problem, if round < 6 { 2 } else { 3 });
+            let (problem, largest) = (self.problem, [1, 2, 2, 2, 2, 2].get(round).copied().unwrap_or(3));
             let model = self.fresh(largest, |var| rounded(problem, var, &start, round));
             if let Some(found) = self.climb(model) {
                 return Some(found);
@@ -301,7 +301,7 @@ fn closeness(evaluator: &mut Evaluator, conclusion: &Term) -> Option<f64> {
 }
 
 /// The counterexample with each value made as simple as one change can make it.
-fn shrunk(problem: &Problem, mut found: Found) -> Found {
+pub fn shrunk(problem: &Problem, mut found: Found) -> Found {
     let mut work = 4 * MODEL_WORK;
     for at in 0..found.model.values.len() {
         let mut options = simpler(&found.model.values[at].1);
@@ -338,6 +338,10 @@ fn simpler(datum: &Datum) -> Vec<Datum> {
             }
             options.extend(simpler(otherwise).into_iter().map(|value| Datum::Table(entries.clone(), Box::new(value))));
             options
+        }
+        Datum::Weights(weights) if weights.iter().any(|(_, weight)| *weight != weights[0].1) => {
+            let uniform = Rational::new(1, weights.len() as i64);
+            vec![Datum::Weights(weights.iter().map(|(outcome, _)| (outcome.clone(), uniform.clone())).collect())]
         }
         _ => Vec::new(),
     }

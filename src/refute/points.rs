@@ -6,17 +6,17 @@ use super::{Effort, Evidence, counted, describe, models};
 use crate::kernel::{Op, Term};
 use crate::sample::{Point, Reading, Region, estimate};
 
-/// The rounds of a thorough search at the default effort.
-const ROUNDS: u64 = 24;
+/// The rounds of a thorough search at the default effort, beyond the first four.
+const ROUNDS: u64 = 20;
 
-/// The kernel's work for one candidate, and for all those of a round.
-const CANDIDATE_WORK: u64 = 60_000;
-const ROUND_WORK: u64 = 100_000;
+/// The kernel's work in one round: for points that fail in floats, and for those that leave a doubt.
+const FAILURE_WORK: u64 = 120_000;
+const DOUBT_WORK: u64 = 40_000;
 
 struct Search<'a> {
     problem: &'a Problem<'a>,
     effort: Effort,
-    /// What the kernel may still spend on candidates.
+    /// What the kernel may still spend on the present candidates.
     work: u64,
     /// The assignments that it has been given.
     tried: Vec<Vec<Term>>,
@@ -27,7 +27,7 @@ struct Search<'a> {
 
 pub fn search(problem: &Problem, effort: Effort) -> Result<Found, Evidence> {
     let evidence = Evidence { satisfiable: Some(false), ..Evidence::default() };
-    let mut search = Search { problem, effort, work: 2 * ROUND_WORK, tried: Vec::new(), evidence, tightest: None };
+    let mut search = Search { problem, effort, work: 0, tried: Vec::new(), evidence, tightest: None };
     let rounds = match effort {
         _ if problem.variables.is_empty() || (problem.targets.is_empty() && !problem.is_arithmetic) => 0..0,
         Effort::Quick => 0..1,
@@ -36,7 +36,7 @@ pub fn search(problem: &Problem, effort: Effort) -> Result<Found, Evidence> {
             let size: u64 =
                 problem.facts.iter().chain(problem.targets.iter().map(|t| &t.goal)).map(|t| u64::from(t.size())).sum();
             let share = if problem.is_arithmetic && !problem.is_axiom { 1 } else { 4 };
-            1..2 + ROUNDS.saturating_mul(percent) / (100 * share * (1 + size / 250))
+            1..5 + ROUNDS.saturating_mul(percent) / (100 * share * (1 + size / 250))
         }
     };
     for round in rounds {
@@ -55,8 +55,7 @@ pub fn search(problem: &Problem, effort: Effort) -> Result<Found, Evidence> {
 impl Search<'_> {
     fn round(&mut self, round: u64) -> Option<Found> {
         let problem = self.problem;
-        let (attempts, descent) = if self.effort == Effort::Quick { (32, 300) } else { (160, 16_000) };
-        self.work += ROUND_WORK;
+        let attempts = if self.effort == Effort::Quick { 32 } else { 160 };
         let points = problem.region.explore(attempts, round);
         if points.is_empty() {
             return None;
@@ -71,19 +70,25 @@ impl Search<'_> {
         let claims = problem.targets.len() as u64 - conditions;
         problem.targets.iter().find_map(|target| match (target.is_condition, self.effort) {
             (true, Effort::Quick) if !readings.contains(&Reading::Fails) => None,
-            (true, _) => self.attack(target, &points, descent / (4 * conditions) + round, round),
-            (false, _) => self.attack(target, &points, descent / claims + round, round),
+            (true, _) => self.attack(target, &points, 4 * conditions, round),
+            (false, _) => self.attack(target, &points, claims, round),
         })
     }
 
-    fn attack(&mut self, target: &Target, starts: &[Point], descent: u64, round: u64) -> Option<Found> {
+    /// Spends one part in `share` of a round's work on a target.
+    fn attack(&mut self, target: &Target, starts: &[Point], share: u64, round: u64) -> Option<Found> {
+        // The amount of work also seeds the descent, so it differs in each round.
+        let descent = if self.effort == Effort::Quick { 300 } else { 16_000 } / share + round;
         let narrower = (!target.assumptions.is_empty()).then(|| self.problem.region_with(&target.assumptions));
         let region = narrower.as_ref().unwrap_or(&self.problem.region);
         let points = region.tighten(&target.goal, starts, descent);
         let readings = region.readings(&target.goal, &points);
         let having =
             |wanted: Reading| points.iter().zip(&readings).filter(move |(_, r)| **r == wanted).map(|(point, _)| point);
-        if let Some(found) = self.confirm_failures(target, having(Reading::Fails).take(3).collect()) {
+        let mut failures: Vec<&Point> = having(Reading::Fails).collect();
+        failures.sort_by_cached_key(|point| Sketch::length(point));
+        failures.truncate(3);
+        if let Some(found) = self.confirm_failures(target, failures) {
             return Some(found);
         }
         if self.effort == Effort::Quick {
@@ -95,19 +100,25 @@ impl Search<'_> {
         // Floats cannot see a failure that is tiny, that happens at one irrational point, or that lies beyond their range.
         let mut doubtful: Vec<&Point> = having(Reading::Unsure).chain(having(Reading::Tied)).collect();
         doubtful.sort_by_cached_key(|point| Sketch::length(point));
-        let spaced = doubtful.iter().copied().step_by(1 + (round as usize - 1) % 5 * doubtful.len() / 16);
-        let mut suspects = spaced.take(3).chain(points.iter().take(2)).chain(having(Reading::Holds).take(1));
-        suspects.find_map(|point| {
-            let sketch = Sketch::new(self.problem, region, target, point);
-            let is_doubtful = doubtful.iter().any(|other| std::ptr::eq(*other, point));
+        let spaced = doubtful.iter().step_by(1 + (round as usize - 1) % 5 * doubtful.len() / 16);
+        let count = if target.is_condition { 1 } else { 3 };
+        let closest = points.iter().take(count).chain(having(Reading::Holds).take(1));
+        let mut suspects = spaced.take(count).map(|point| (*point, true)).chain(closest.map(|point| (point, false)));
+        self.work = DOUBT_WORK / share;
+        let found = suspects.find_map(|(point, is_doubtful)| {
+            let sketch = Sketch::new(self.problem, region, target, Some(point).filter(|_| self.work > 0)?);
             let literal = if is_doubtful { sketch.literal() } else { Vec::new() };
-            self.first_confirmed([literal, sketch.closed_forms(), sketch.extremes()].concat())
-        })
+            // An extreme counterexample is a last resort, since it is hard to check by hand.
+            let extremes = if round.is_multiple_of(4) { sketch.extremes() } else { Vec::new() };
+            self.first_confirmed([sketch.closed_forms(), literal, extremes].concat())
+        })?;
+        Some(models::shrunk(self.problem, found))
     }
 
     /// The shortest confirmed counterexample that shrinking these points gives.
     fn confirm_failures(&mut self, target: &Target, points: Vec<&Point>) -> Option<Found> {
         points.first()?;
+        self.work = FAILURE_WORK;
         let failing = self.problem.region_with(&[target.assumptions.as_slice(), &[target.goal.negated()]].concat());
         let shrunk = (0..4).filter_map(|seed| failing.simplify(points[seed % points.len()], seed as u64));
         let mut candidates: Vec<Point> = shrunk.collect();
@@ -126,10 +137,7 @@ impl Search<'_> {
             if self.work == 0 || self.tried.contains(&values) {
                 return None;
             }
-            let allowed = CANDIDATE_WORK.min(self.work);
-            let mut left = allowed;
-            let found = models::complete(self.problem, &values, &mut left);
-            self.work -= allowed - left;
+            let found = models::complete(self.problem, &values, &mut self.work);
             self.tried.push(values);
             found
         })

@@ -34,11 +34,11 @@ impl Evaluator<'_> {
             return Some(exact.signum().cmp(&0));
         }
         let term = number.term();
-        if let Some(sign) = self.sign_within(&term, &PRECISIONS[..1]) {
+        if let Some(sign) = self.sign_within(&term, &PRECISIONS[..2]) {
             return Some(sign);
         }
         let Some(normal) = self.normal_form(&term) else {
-            return self.sign_within(&term, &PRECISIONS[1..]);
+            return self.sign_within(&term, &PRECISIONS[2..]);
         };
         if normal.equals(&self.normal_form(&Term::num(0))?).is_ok() {
             return Some(Ordering::Equal);
@@ -145,9 +145,22 @@ impl Evaluator<'_> {
 
     fn normal_form(&mut self, term: &Term) -> Option<Normal> {
         (term.size() <= MAX_NORMAL_SIZE).then_some(())?;
-        self.spend(40 * u64::from(term.size()))?;
+        let words = longest_number(term) / 32;
+        let work = u64::from(term.size()) * (100 + 300 * words + words * words / 4);
+        (work < self.work_left / 2).then(|| self.spend(work))??;
         Some(SignOracle(RefCell::new(self)).normal(term))
     }
+}
+
+/// About the length in bits of the longest fraction that normalising the term will work out.
+fn longest_number(term: &Term) -> u64 {
+    let Some((op, parts)) = term.as_op() else {
+        return term.as_num().map_or(0, Rational::bits);
+    };
+    let lengths: Vec<u64> = parts.iter().map(longest_number).collect();
+    let exponent = parts.last().and_then(Term::as_num).filter(|_| op == Op::Pow).and_then(|power| power.abs().ceil().to_i64());
+    let power = exponent.map(|power| lengths[0].saturating_mul(power.unsigned_abs()));
+    lengths.into_iter().chain(power.filter(|bits| *bits <= Rational::MAX_BITS)).max().unwrap_or(0)
 }
 
 /// Whether a term is an integer by its form, which settles numbers too long to write out.

@@ -1,1 +1,133 @@
+use super::{Datum, Evaluator, Model, Outcome, Trial, decide};
+use crate::kernel::{SortVar, Term, Theorem, meaning, plain};
+use crate::number::Rational;
+use crate::refute::tests::claim;
 
+fn decided(proposition: &str) -> Option<bool> {
+    decide(&meaning(&claim(&format!("lemma tested show {proposition}")).conclusion))
+}
+
+#[test]
+fn truths_are_decided_and_so_are_their_negations() {
+    for proposition in [
+        "log(e)/e = exp(-1)",
+        "sqrt(8) = 2*sqrt(2)",
+        "exp(-sqrt(log(2))^2) = 1/2",
+        "1 - exp(-10^9) < 1",
+        "floor(log2(2^80 - 1)) = 79 and ceil(log(1000)/log(10)) = 3",
+        "(-2)^(log(8)/log(2)) = -8 and 0^0 = 1",
+        "cos(2*pi/3) = -1/2 and sin(-pi/4) = -sqrt(1/2) and sin(22/7) < 0",
+        "2^(10^6) > 3^(6*10^5) and 10^(10^6) in nat",
+        "sum[k in 0..200 : binom(200, k)*(1/3)^k*(2/3)^(200 - k)] = 1",
+        "prod[i in 1..5, i != 3 : i] = 40 and sum[i in 3..2 : 1/0] = 0",
+        "sum[i in nat : ind(i < 4)] = 4 and card({1, 2, 1}) = 2",
+        "sup[i in 1..3 : sqrt(i)] = sqrt(3) and inf[x in real : ind(x > 0)] = 0",
+        "integral[t in 0..infinity : ind(t < 2) + ind(t <= 1/2)] = 5/2",
+        "forall[x in real : x < 1 or x >= 1] and exists[n in nat : n^2 = 9]",
+        "forall[x in real : 0 < exp(x)]",
+        "forall[f in prop -> prop : f(f(f(true))) <=> f(true)]",
+        "Pr[s ~ uniform({-1, 1})^3 : sum[i in 1..3 : s(i)] > 1] = 1/8",
+        "sup[s in {0, 1}^2 : s(1) - 2*s(2)] = 1",
+    ] {
+        assert_eq!(decided(proposition), Some(true), "{proposition}");
+        assert_eq!(decided(&format!("not ({proposition})")), Some(false), "{proposition}");
+    }
+}
+
+#[test]
+fn an_undefined_proposition_is_not_true() {
+    for proposition in [
+        "0*(1/0) = 0",
+        "log(sqrt(2)^2 - 2) < 1",
+        "(-8)^(1/3) = -2",
+        "0^(-1) = 0^(-1)",
+        "binom(1/2, 1) = 1/2",
+        "sup[i in 2..1 : i] = sup[i in 2..1 : i]",
+        "sum[i in 0..2 : 1/i] > 0",
+        "1 < 0 < 1/0 or true",
+    ] {
+        assert_eq!(decided(proposition), Some(false), "{proposition}");
+    }
+}
+
+/// Each of these would be decided wrongly, or without warrant, by sampling, truncating or choosing.
+#[test]
+fn what_needs_infinitely_many_cases_or_a_choice_stays_open() {
+    for proposition in [
+        "forall[n in nat : n^2 != 10^20]",
+        "exists[x in real : x^2 = 2]",
+        "sum[n in nat : 2^(-n)] < 2",
+        "sup[x in real, x < 1 : x] < 1",
+        "sum[n in nat : 1] >= 0",
+        "integral[t in 0..1 : t] = 0",
+        "choose[i in 1..2 : true] = 1",
+        "sum[i in 1..10^12 : i] > 0",
+    ] {
+        assert_eq!(decided(proposition), None, "{proposition}");
+    }
+}
+
+#[test]
+fn the_rule_refuses_what_it_cannot_decide() {
+    let rule = |text: &str| Theorem::evaluate(&plain(&claim(text).conclusion));
+    assert!(rule("lemma tested show 3 < pi").is_ok());
+    for text in [
+        "lemma tested show pi <= 3",
+        "lemma tested show 1/0 = 0",
+        "lemma tested for x : real show x <= 1",
+        "constant c : real lemma tested show c <= 1",
+        "lemma tested for Z : type show forall[a in Z, b in Z : a = b]",
+    ] {
+        assert!(rule(text).is_err(), "{text}");
+    }
+}
+
+fn number(numerator: i64, denominator: i64) -> Datum {
+    Datum::Term(Term::num(Rational::new(numerator, denominator)))
+}
+
+/// Checks a statement with these values for its variables, and this size for its types.
+fn outcome(statement: &str, is_axiom: bool, size: u32, values: &[Datum]) -> Outcome {
+    let claim = claim(statement);
+    let mut types = Vec::new();
+    claim.variables.iter().for_each(|var| var.sort.collect_vars(&mut types));
+    let model = Model {
+        sizes: types.into_iter().map(|var| (var, size)).collect(),
+        values: claim.variables.iter().cloned().zip(values.iter().cloned()).collect(),
+        witnesses: Vec::new(),
+    };
+    Trial::new(&claim, is_axiom).check(&model, &mut 100_000)
+}
+
+#[test]
+fn near_misses_are_not_counterexamples() {
+    let at = |statement: &str, is_axiom, value| outcome(&format!("lemma tested {statement}"), is_axiom, 1, &[value]);
+    let zero = || number(0, 1);
+    assert!(matches!(at("for x : real show x/x = 1", false, zero()), Outcome::Refuted(found) if found.is_undefined()));
+    assert!(matches!(at("for x : real show x/x = 1", true, zero()), Outcome::Outside));
+    assert!(matches!(at("for x : real show defined(1/x)", true, zero()), Outcome::Refuted(_)));
+    assert!(matches!(at("for x : real show x = 0 or 1/x != 0", false, zero()), Outcome::Holds));
+    assert!(matches!(at("for x : real assume log(x) <= 1 show x > 0", false, zero()), Outcome::Outside));
+    assert!(matches!(at("for n : nat show n >= 1 or n = 0", false, number(1, 2)), Outcome::Outside));
+    assert!(matches!(at("for x, y : real show x > 1", false, zero()), Outcome::Undecided));
+    let unspecified = Datum::Term(&Term::num(1) / &Term::num(0));
+    assert!(matches!(at("for x : real show false", false, unspecified), Outcome::Undecided));
+    let with_constant = "constant c : real lemma tested for x : real show x < c";
+    assert!(matches!(outcome(with_constant, false, 1, &[zero()]), Outcome::Inside));
+    let unbounded = "for x : real assume forall[n in nat : x*n^2 < 10^30] show x <= 0";
+    assert!(matches!(at(unbounded, false, number(1, 1)), Outcome::Undecided));
+}
+
+#[test]
+fn an_improper_model_confirms_nothing() {
+    let statement = "lemma tested for Z : type, D : dist Z show false";
+    let weights = |entries: &[(u32, i64)]| {
+        Datum::Weights(entries.iter().map(|(index, halves)| (Datum::Element(*index), Rational::new(*halves, 2))).collect())
+    };
+    assert!(matches!(outcome(statement, false, 2, &[weights(&[(0, 1), (1, 1)])]), Outcome::Refuted(_)));
+    for improper in [weights(&[(0, 1)]), weights(&[(0, 3), (1, -1)]), weights(&[(2, 2)]), number(1, 1)] {
+        assert!(matches!(outcome(statement, false, 2, &[improper]), Outcome::Undecided));
+    }
+    let var = SortVar { id: 0, name: "Z".into() };
+    assert!(Evaluator::new(&Model { sizes: vec![(var, 0)], ..Model::default() }, 1000).is_none());
+}

@@ -1,7 +1,7 @@
 //! Exact powers, roots, binomial coefficients and prime factors.
 
 use num_bigint::BigInt;
-use num_integer::Integer;
+
 use num_traits::{One, ToPrimitive, Zero};
 
 use super::Rational;
@@ -114,18 +114,17 @@ fn integer_factors(mut rest: BigInt) -> Vec<(Rational, i64)> {
             Some(word) if word % wide != 0 => continue,
             _ => {}
         }
-        let divisor = BigInt::from(divisor);
+        // Dividing by a high power first keeps numbers such as 10^1000 cheap.
         let mut count = 0;
-        loop {
-            let (quotient, remainder) = rest.div_rem(&divisor);
-            if !remainder.is_zero() {
-                break;
+        for exponent in [u32::MAX.ilog(divisor), 1] {
+            let power = divisor.pow(exponent);
+            while (&rest % power).is_zero() {
+                rest /= power;
+                count += i64::from(exponent);
             }
-            rest = quotient;
-            count += 1;
         }
         if count > 0 {
-            factors.push((Rational::from(divisor), count));
+            factors.push((Rational::from(i64::from(divisor)), count));
         }
     }
     if !rest.is_one() {
