@@ -22,7 +22,13 @@ impl Decimal {
         let sign = evaluator.sign(number)?;
         let is_negative = sign.is_lt();
         if sign.is_eq() {
-            return Some(Decimal { is_negative, digits: "0".into(), exponent: Rational::ZERO, count, is_complete: true });
+            return Some(Decimal {
+                is_negative,
+                digits: "0".into(),
+                exponent: Rational::ZERO,
+                count,
+                is_complete: true,
+            });
         }
         let (size, ten) = (number.term().unary(Op::Abs), Term::num(10));
         let logarithm = evaluator.real(&(&size.unary(Op::Log) / &ten.unary(Op::Log)))?;

@@ -3,6 +3,7 @@
 use super::problem::{Found, Problem};
 use super::{Counterexample, describe};
 use crate::kernel::{Evaluator, Node, Op, Real, Sort, Term, defined, plain};
+use crate::number::Rational;
 use crate::print::{Decimal, shortest, text};
 
 const WORK: u64 = 1_000_000;
@@ -81,7 +82,13 @@ fn sides(evaluator: &mut Evaluator, terms: [&Term; 2]) -> Option<Vec<String>> {
 /// A short fraction, or else certain digits followed by dots.
 fn number(evaluator: &mut Evaluator, value: &Real, count: usize) -> Option<String> {
     match evaluator.rational(value) {
-        Some(exact) if exact.bits() <= 8 || (exact.is_integer() && exact.bits() <= 40) => Some(shortest(&exact)),
+        Some(exact)
+            if exact.bits() <= 4
+                || (exact.bits() <= 8 && !(&exact * Rational::from(1000)).is_integer())
+                || (exact.is_integer() && exact.bits() <= 40) =>
+        {
+            Some(shortest(&exact))
+        }
         exact => Some(Decimal::new(evaluator, &exact.map_or(value.clone(), Real::Exact), count)?.text("...")),
     }
 }

@@ -11,6 +11,7 @@ mod isolate;
 mod models;
 mod points;
 mod problem;
+mod shrink;
 mod structures;
 #[cfg(test)]
 pub(crate) mod tests;

@@ -3,10 +3,13 @@
 //! A variable of the first hypothesis that fails is changed until all hold. After that, changes
 //! are kept when they bring the sides of the conclusion closer.
 
+use rustc_hash::FxHashSet;
+
 use super::problem::{Found, Problem, is_scalar, number_in};
+use super::shrink::shrunk;
 use super::structures::{Builder, number};
 use super::{Effort, Evidence, counted};
-use crate::kernel::{Datum, Evaluator, Model, Op, Real, Sort, SortVar, Term, Var, defined, plain};
+use crate::kernel::{Datum, Evaluator, Model, Op, Real, Sort, SortVar, Term, Trial, Var, defined, plain};
 use crate::number::Rational;
 use crate::sample::{Point, Random, simplest_near, to_float};
 
@@ -17,9 +20,6 @@ const MODEL_WORK: u64 = 120_000;
 
 /// What drawing a model costs, beside evaluating it.
 const DRAWING_WORK: u64 = 60;
-
-/// The changes that are tried on one model before starting afresh.
-const CHANGES: usize = 24;
 
 /// How near a model is to being a counterexample. Greater is nearer.
 #[derive(Clone, Copy, PartialEq, PartialOrd)]
@@ -35,6 +35,7 @@ enum Progress {
 
 struct Search<'a> {
     problem: &'a Problem<'a>,
+    trial: &'a Trial,
     types: Vec<SortVar>,
     condition: Term,
     conclusion: Term,
@@ -44,7 +45,7 @@ struct Search<'a> {
     work: u64,
     evidence: Evidence,
     /// The models that have been counted.
-    seen: Vec<Vec<Datum>>,
+    seen: FxHashSet<Vec<Datum>>,
     /// Whether some premise could not be evaluated in some model.
     met_undecided: bool,
 }
@@ -96,6 +97,7 @@ impl<'a> Search<'a> {
         };
         Search {
             problem,
+            trial: problem.trial(),
             types: problem.types(),
             condition: defined(&problem.conclusion),
             conclusion: plain(&problem.conclusion),
@@ -103,7 +105,7 @@ impl<'a> Search<'a> {
             random: Random::new(0),
             work,
             evidence: Evidence::default(),
-            seen: Vec::new(),
+            seen: FxHashSet::default(),
             met_undecided: false,
         }
     }
@@ -152,13 +154,21 @@ impl<'a> Search<'a> {
 
     fn climb(&mut self, mut model: Model) -> Option<Found> {
         let mut progress = self.assess(&model);
-        let mut changes = 0;
-        while progress != Progress::Fails && self.work > 0 && changes < CHANGES && !model.values.is_empty() {
-            let next = self.changed(&model, progress);
-            let reached = self.assess(&next);
-            // Progress on the premises earns more time; closeness can creep up for ever.
-            changes =
-                if reached > progress && matches!(progress, Progress::Stuck(_)) { changes / 2 } else { changes + 1 };
+        let (patience, mut failures) = (8 + 4 * model.values.len(), 0);
+        for _ in 0..8 * patience {
+            if progress == Progress::Fails || self.work == 0 || failures >= patience || model.values.is_empty() {
+                break;
+            }
+            let mut next = self.changed(&model, progress);
+            let mut reached = self.assess(&next);
+            // A change that breaks a premise gets a chance to be made good by another.
+            for _ in 0..2 {
+                if progress >= Progress::Inside && matches!(reached, Progress::Stuck(_)) {
+                    next = self.changed(&next, reached);
+                    reached = self.assess(&next);
+                }
+            }
+            failures = if reached > progress { failures / 2 } else { failures + 1 };
             if reached >= progress || (matches!(progress, Progress::Stuck(_)) && self.random.chance(0.15)) {
                 (model, progress) = (next, reached);
             }
@@ -170,22 +180,14 @@ impl<'a> Search<'a> {
     }
 
     fn assess(&mut self, model: &Model) -> Progress {
-        let allowed = if self.problem.variables.is_empty() { self.work } else { self.work.min(MODEL_WORK) };
-        let Some(mut evaluator) = Evaluator::new(model, allowed) else {
-            self.work = self.work.saturating_sub(MODEL_WORK);
-            return Progress::Stuck(0);
-        };
-        let progress = self.progress(&mut evaluator);
-        self.work = self.work.saturating_sub(allowed - evaluator.work_left() + DRAWING_WORK);
+        let progress =
+            self.evaluating(model, |this, evaluator| Some(this.progress(evaluator))).unwrap_or(Progress::Stuck(0));
         if progress >= Progress::Inside {
             self.evidence.satisfiable = Some(true);
         }
         if matches!(progress, Progress::Holds(_)) {
-            let values = model.values.iter().map(|(_, datum)| datum.clone()).collect();
-            if !self.seen.contains(&values) {
-                self.evidence.held += 1;
-                self.seen.push(values);
-            }
+            self.seen.insert(model.values.iter().map(|(_, datum)| datum.clone()).collect());
+            self.evidence.held = self.seen.len();
         }
         progress
     }
@@ -210,70 +212,69 @@ impl<'a> Search<'a> {
         }
     }
 
+    /// Runs an evaluation that may take up to one model's work.
+    fn evaluating<T>(&mut self, model: &Model, job: impl FnOnce(&mut Self, &mut Evaluator) -> Option<T>) -> Option<T> {
+        let allowed = if self.problem.variables.is_empty() { self.work } else { self.work.min(MODEL_WORK) };
+        let mut evaluator = self.trial.evaluator(model, allowed);
+        let result = evaluator.as_mut().and_then(|evaluator| job(self, evaluator));
+        self.work =
+            self.work.saturating_sub(allowed - evaluator.map_or(0, |evaluator| evaluator.work_left()) + DRAWING_WORK);
+        result
+    }
+
     fn changed(&mut self, model: &Model, progress: Progress) -> Model {
-        let mut next = model.clone();
+        let premises = &self.problem.premises;
         let (premise, at) = match progress {
             Progress::Stuck(index) if self.mentions.get(index).is_some_and(|found| !found.is_empty()) => {
-                (self.problem.premises.get(index), *self.random.pick(&self.mentions[index]))
+                (premises.get(index), *self.random.pick(&self.mentions[index]))
             }
-            _ => (
-                self.problem.premises.get(self.random.below(2 * self.mentions.len())),
-                self.random.below(model.values.len()),
-            ),
+            _ => (premises.get(self.random.below(4 * premises.len())), self.random.below(model.values.len())),
         };
-        if let Some((at, value)) =
-            premise.filter(|_| self.random.chance(0.7)).and_then(|premise| self.boundary(model, premise))
-        {
-            next.values[at].1 = value;
-            return next;
-        }
-        let (var, datum) = &model.values[at];
-        next.values[at].1 = match number_in(datum) {
-            Some(value) if self.problem.is_integer(var) => {
-                let steps = [Rational::ONE, -Rational::ONE, Rational::ONE - value, value.clone().min(100.into())];
-                number(value + self.random.pick(&steps))
+        let moved = premise.filter(|_| self.random.chance(0.7)).and_then(|premise| self.boundary(model, premise));
+        let (at, value) = moved.unwrap_or_else(|| {
+            let (var, datum) = &model.values[at];
+            let mut builder = Builder::new(model, &mut self.random);
+            match number_in(datum) {
+                Some(value) if self.problem.is_integer(var) => (at, builder.varied_integer(value)),
+                _ => (at, builder.varied(datum, &var.sort)),
             }
-            Some(value) if value.bits() < 10 && self.random.chance(0.6) => {
-                let (above, below) =
-                    *self.random.pick(&[(2, 1), (1, 2), (3, 2), (2, 3), (3, 4), (9, 10), (11, 10), (1, 10), (10, 1)]);
-                number(value * Rational::new(above, below))
-            }
-            _ => Builder::new(model, &mut self.random).varied(datum, &var.sort),
-        };
+        });
+        let mut next = model.clone();
+        next.values[at].1 = value;
         next
     }
 
     /// For a premise that compares a variable with something else: that variable, moved to the other side's value.
     fn boundary(&mut self, model: &Model, premise: &Term) -> Option<(usize, Datum)> {
         let (op @ (Op::Eq | Op::Le | Op::Lt), [a, b]) = premise.as_op()? else { return None };
-        let position = |side: &Term| self.problem.variables.iter().position(|var| side.as_var() == Some(var));
+        let problem = self.problem;
+        let position = |side: &Term| problem.variables.iter().position(|var| side.as_var() == Some(var));
         let sides = [(position(a), b, -1), (position(b), a, 1)].into_iter();
         let options: Vec<_> = sides.filter_map(|(at, other, inward)| Some((at?, other, inward))).collect();
         let &(at, other, inward) = options.get(self.random.below(options.len()))?;
         if let Some(copied) = position(other).filter(|_| op != Op::Lt) {
             return Some((at, model.values[copied].1.clone()));
         }
-        let allowed = self.work.min(MODEL_WORK);
-        let mut evaluator = Evaluator::new(model, allowed)?;
-        let value = evaluator.real(other);
-        let near = value.as_ref().and_then(|value| approximate(&mut evaluator, value));
-        self.work -= allowed - evaluator.work_left();
-        let value = value?;
-        let is_integer = self.problem.is_integer(&self.problem.variables[at]);
+        let (near, value) = self.evaluating(model, |_, evaluator| {
+            let value = evaluator.real(other)?;
+            Some((approximate(evaluator, &value), value))
+        })?;
+        let is_integer = problem.is_integer(&problem.variables[at]);
         if op == Op::Eq || (op == Op::Le && value.exact().is_some_and(|exact| exact.is_integer() || !is_integer)) {
             return Some((at, Datum::Term(value.term())));
         }
-        let unit =
-            Rational::from(if is_integer { 1 } else { *self.random.pick(&[1, 4, 10, 100]) }) * Rational::from(inward);
+        let unit = Rational::from(inward * if is_integer { 1 } else { *self.random.pick(&[1, 4, 10, 100, 1000]) });
         Some((at, number(((near? * &unit).floor() + Rational::ONE) / unit)))
     }
 }
 
-/// A simple value near the one that a variable has at a point. Integers stay small in most rounds.
+/// A simple value near the one that a variable has at a point. Integers stay small in most rounds, and every
+/// other round leaves the reals to be drawn like the values of a table.
 fn rounded(problem: &Problem, var: &Var, point: &Point, round: usize) -> Option<Datum> {
-    let value = point.get(&var.term()).filter(|_| var.sort == Sort::Real)?;
+    let value =
+        point.get(&var.term()).filter(|_| var.sort == Sort::Real && (round % 2 == 1 || problem.is_integer(var)))?;
     if problem.is_integer(var) {
-        let cap = if round % 8 == 7 { 200.0 } else { 4.0 };
+        let cap = if round % 8 == 7 { 200.0 } else { 3.0 };
         return simplest_near(if value > cap { 1.0 + value % cap } else { value }, 0.0).map(number);
     }
     simplest_near(value, 0.2).map(number)
@@ -283,7 +284,7 @@ fn approximate(evaluator: &mut Evaluator, value: &Real) -> Option<Rational> {
     value.exact().cloned().or_else(|| Some(evaluator.enclose(value, 64)?.bounds()?.0))
 }
 
-/// From -1 when the sides of a true inequality are far apart, to 0 when they are equal.
+/// Negative for a true inequality, and nearer to 0 the closer its sides are.
 fn closeness(evaluator: &mut Evaluator, conclusion: &Term) -> Option<f64> {
     match conclusion.as_op()? {
         (Op::Lt | Op::Le, [a, b]) => {
@@ -291,58 +292,19 @@ fn closeness(evaluator: &mut Evaluator, conclusion: &Term) -> Option<f64> {
                 evaluator.real(term).and_then(|value| approximate(evaluator, &value)).map(|value| to_float(&value))
             };
             let (a, b) = (side(a)?, side(b)?);
-            // Equal sides are a plateau, on which the search would otherwise stay.
-            Some(if a == b { -0.5 } else { (a - b) / (a.abs() + b.abs()) }).filter(|ratio| ratio.is_finite())
+            let ratio = (a - b) / (a.abs() + b.abs());
+            let closeness = match conclusion.has_op(Op::Prob) {
+                // Probabilities are compared by their logarithms, or the search would drift to where both are 1.
+                true if 0.0 < a && b < 1.0 => libm::log(b) / libm::log(a) - 1.0,
+                // Equal sides are a plateau, on which it would also stay.
+                _ if a == b => -1.0,
+                true => ratio - 1.0,
+                false => ratio,
+            };
+            Some(closeness).filter(|closeness| closeness.is_finite())
         }
         (Op::Implies, [filter, body]) => evaluator.truth(filter)?.then(|| closeness(evaluator, body))?,
         (Op::And, parts) => parts.iter().filter_map(|part| closeness(evaluator, part)).reduce(f64::max),
         _ => None,
-    }
-}
-
-/// The counterexample with each value made as simple as one change can make it.
-pub fn shrunk(problem: &Problem, mut found: Found) -> Found {
-    let mut work = 4 * MODEL_WORK;
-    for at in 0..found.model.values.len() {
-        let mut options = simpler(&found.model.values[at].1);
-        while let Some(option) = options.pop().filter(|_| work > 0) {
-            let mut model = found.model.clone();
-            model.values[at].1 = option;
-            if let Some(smaller) = problem.confirm(&model, &mut work) {
-                found = smaller;
-                options = simpler(&found.model.values[at].1);
-            }
-        }
-    }
-    found
-}
-
-/// Strictly simpler values, the simplest last.
-fn simpler(datum: &Datum) -> Vec<Datum> {
-    match datum {
-        Datum::Term(term) if *term.sort() == Sort::Real => {
-            let ladder = [(0, 1), (1, 1), (2, 1), (-1, 1), (1, 2), (3, 1), (1, 4), (3, 4), (4, 1), (1, 10)];
-            let ladder =
-                ladder.into_iter().map(|(n, d)| number(Rational::new(n, d))).take_while(|simple| simple != datum);
-            ladder.collect::<Vec<_>>().into_iter().rev().collect()
-        }
-        Datum::Table(entries, otherwise) => {
-            let mut options: Vec<Datum> = Vec::new();
-            for (at, (key, value)) in entries.iter().enumerate() {
-                let with = |middle: Option<Datum>| {
-                    let middle: Vec<_> = middle.map(|value| (key.clone(), value)).into_iter().collect();
-                    Datum::Table([&entries[..at], &middle, &entries[at + 1..]].concat(), otherwise.clone())
-                };
-                options.extend(simpler(value).into_iter().map(Some).map(with));
-                options.extend((!matches!(key, Datum::Element(_))).then(|| with(None)));
-            }
-            options.extend(simpler(otherwise).into_iter().map(|value| Datum::Table(entries.clone(), Box::new(value))));
-            options
-        }
-        Datum::Weights(weights) if weights.iter().any(|(_, weight)| *weight != weights[0].1) => {
-            let uniform = Rational::new(1, weights.len() as i64);
-            vec![Datum::Weights(weights.iter().map(|(outcome, _)| (outcome.clone(), uniform.clone())).collect())]
-        }
-        _ => Vec::new(),
     }
 }

@@ -2,6 +2,7 @@
 
 use super::exact::Sketch;
 use super::problem::{Found, Problem, Target};
+use super::shrink::shrunk;
 use super::{Effort, Evidence, counted, describe, models};
 use crate::kernel::{Op, Term};
 use crate::sample::{Point, Reading, Region, estimate};
@@ -112,7 +113,7 @@ impl Search<'_> {
             let extremes = if round.is_multiple_of(4) { sketch.extremes() } else { Vec::new() };
             self.first_confirmed([sketch.closed_forms(), literal, extremes].concat())
         })?;
-        Some(models::shrunk(self.problem, found))
+        Some(shrunk(self.problem, found))
     }
 
     /// The shortest confirmed counterexample that shrinking these points gives.

@@ -90,12 +90,16 @@ impl<'a> Problem<'a> {
         types
     }
 
+    pub fn trial(&self) -> &Trial {
+        self.trial.get_or_init(|| Trial::new(self.claim, self.is_axiom))
+    }
+
     /// Asks the kernel. The values of opened variables become the witnesses that it tries first.
     pub fn confirm(&self, model: &Model, work: &mut u64) -> Option<Found> {
         let opened = model.values.iter().filter(|(var, _)| !self.claim.variables.contains(var));
         let witnesses: Vec<Rational> = opened.filter_map(|(_, datum)| number_in(datum).cloned()).collect();
         let model = Model { witnesses, ..model.clone() };
-        match self.trial.get_or_init(|| Trial::new(self.claim, self.is_axiom)).check(&model, work) {
+        match self.trial().check(&model, work) {
             Outcome::Refuted(refutation) => Some(Found { refutation, model }),
             _ => None,
         }

@@ -3,7 +3,7 @@
 use super::problem::number_in;
 use crate::kernel::{Datum, Model, Op, Sort, Term, Var};
 use crate::number::Rational;
-use crate::sample::Random;
+use crate::sample::{Random, simplest_near, to_float};
 
 /// The values of one table are drawn from one of these lists of fractions, so that they often share a property.
 const PALETTES: [&[(i64, i64)]; 8] = [
@@ -43,16 +43,25 @@ pub fn number(value: impl Into<Rational>) -> Datum {
     Datum::Term(Term::num(value))
 }
 
+fn collect_numbers<'a>(datum: &'a Datum, found: &mut Vec<&'a Rational>) {
+    match datum {
+        Datum::Table(entries, _) => entries.iter().for_each(|(_, value)| collect_numbers(value, found)),
+        Datum::Reading(_, rest) => collect_numbers(rest, found),
+        _ => found.extend(number_in(datum).filter(|number| !found.contains(number))),
+    }
+}
+
 impl<'a> Builder<'a> {
     pub fn new(model: &'a Model, random: &'a mut Random) -> Self {
         let mut palette: Vec<Datum> =
             random.pick(&PALETTES).iter().map(|(n, d)| number(Rational::new(*n, *d))).collect();
-        // Hypotheses often bound a function by other variables.
-        let scalars: Vec<&Rational> = model.values.iter().filter_map(|(_, datum)| number_in(datum)).collect();
-        if !scalars.is_empty() && random.chance(0.3) {
-            let first = *random.pick(&scalars);
-            let second = if random.chance(0.6) { (*random.pick(&scalars)).clone() } else { -first };
-            palette = vec![number(first.clone()), number(if random.chance(0.25) { Rational::ZERO } else { second })];
+        // Hypotheses often tie one variable's values to another's.
+        let mut present = Vec::new();
+        model.values.iter().for_each(|(_, datum)| collect_numbers(datum, &mut present));
+        if !present.is_empty() && random.chance(0.3) {
+            let first = *random.pick(&present);
+            let second = if random.chance(0.7) { (*random.pick(&present)).clone() } else { -first };
+            palette = vec![number(first.clone()), number(second)];
         }
         Builder { random, model, palette }
     }
@@ -163,6 +172,11 @@ impl<'a> Builder<'a> {
     /// The same value with one small part drawn afresh.
     pub fn varied(&mut self, datum: &Datum, sort: &Sort) -> Datum {
         match (datum, sort) {
+            (Datum::Reading(positions, rest), Sort::Fun(sample, result)) if self.random.chance(0.7) => {
+                let point = sample.as_fun().map_or(&Sort::Prop, |(_, point)| point);
+                let rest_sort = positions.iter().fold((**result).clone(), |sort, _| Sort::fun(point.clone(), sort));
+                Datum::Reading(positions.clone(), Box::new(self.varied(rest, &rest_sort)))
+            }
             (Datum::Table(entries, otherwise), Sort::Fun(from, to))
                 if !entries.is_empty() && self.random.chance(0.7) =>
             {
@@ -175,7 +189,32 @@ impl<'a> Builder<'a> {
                 }
                 Datum::Table(entries, otherwise.clone())
             }
+            (Datum::Term(term), Sort::Real) if self.random.chance(0.6) => match term.as_num() {
+                Some(value) if !value.is_zero() => number(self.nudged(value)),
+                _ => self.any(sort),
+            },
+            (Datum::Weights(weights), _) if weights.len() > 1 && self.random.chance(0.6) => {
+                let (mut weights, count) = (weights.clone(), weights.len());
+                let from = self.random.below(count);
+                let kept = self.nudged(&weights[from].1).min(weights[from].1.clone());
+                let moved = std::mem::replace(&mut weights[from].1, kept.clone()) - kept;
+                weights[(from + 1 + self.random.below(count - 1)) % count].1 += moved;
+                Datum::Weights(weights)
+            }
             _ => self.any(sort),
         }
+    }
+
+    pub fn varied_integer(&mut self, value: &Rational) -> Datum {
+        let steps =
+            [Rational::ONE, Rational::ONE, -Rational::ONE, Rational::ONE - value, value.clone().min(100.into())];
+        number(value + self.random.pick(&steps))
+    }
+
+    /// A short fraction that is a little, or a lot, larger or smaller.
+    fn nudged(&mut self, value: &Rational) -> Rational {
+        let change = self.random.scale(-1.7, 0.0);
+        let moved = to_float(value) * libm::exp(change * self.random.sign());
+        simplest_near(moved, change / 2.0).unwrap_or_else(|| value.clone())
     }
 }

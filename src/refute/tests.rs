@@ -68,7 +68,8 @@ const HOEFFDING: &str = "for Z : type, D : dist Z, f : Z -> real, m : nat, a, b,
 
 #[test]
 fn a_miscopied_axiom_is_refuted_and_the_right_one_is_not() {
-    let test = |rate| refute(&claim(&format!("axiom tail {}", HOEFFDING.replace("RATE", rate))), true, Effort::Thorough(100));
+    let test =
+        |rate| refute(&claim(&format!("axiom tail {}", HOEFFDING.replace("RATE", rate))), true, Effort::Thorough(100));
     assert!(test("4").is_ok());
     assert!(test("2").unwrap_err().held > 100);
 }
@@ -82,9 +83,10 @@ fn true_claims_survive_with_evidence() {
 
 #[test]
 fn contradictory_hypotheses_are_noticed() {
-    let test = |hypotheses| satisfiable(&claim(&format!("lemma tested for x : real, f : real -> real assume {hypotheses} show true")));
+    let test = |hypotheses| {
+        satisfiable(&claim(&format!("lemma tested for x : real, f : real -> real assume {hypotheses} show true")))
+    };
     assert_eq!(test("x > 1, x^2 < 1"), Some(false));
     assert_eq!(test("x > 10^500"), Some(true));
     assert_eq!(test("f(x) > f(0) + 1"), Some(true));
 }
-

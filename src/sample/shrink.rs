@@ -18,7 +18,8 @@ fn simpler_values(value: f64) -> Vec<f64> {
         for digits in 1..=12 {
             let unit = libm::exp10(decade + 1.0 - digits as f64);
             let roundings = [value, value - unit / 2.0, value + unit / 2.0].map(|near| decimal_near(near, digits));
-            let is_short = |near: &Rational| near.numerator().bits() + near.denominator().bits() <= 3 * digits as u64 + 3;
+            let is_short =
+                |near: &Rational| near.numerator().bits() + near.denominator().bits() <= 3 * digits as u64 + 3;
             let fraction = simplest_near(value, libm::exp10(-1.0 - digits as f64)).filter(is_short);
             values.extend(roundings.iter().chain([&fraction]).flatten().map(to_float));
         }

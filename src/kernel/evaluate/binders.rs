@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use super::{Evaluator, Real, Scope, Table, Value, as_truth};
+use super::{Evaluator, Real, Scope, Table, Value, as_truth, settled_by};
 use crate::kernel::{Op, Sort, Term};
 use crate::number::Rational;
 
@@ -89,6 +89,19 @@ impl Evaluator<'_> {
         sort: &Sort,
         mut visit: impl FnMut(&mut Self, Value) -> Option<()>,
     ) -> Option<()> {
+        if let Value::Table(table) = set
+            && matches!(table.otherwise, Some(Value::Element(0)))
+            && sort.as_fun().is_some()
+        {
+            // A listed set of functions is gone through directly: on the reals, no case would be one function.
+            for (at, (key, listed)) in table.entries.iter().enumerate() {
+                let repeats = table.entries[..at].iter().map(|(earlier, _)| self.equal(key, earlier, sort));
+                if as_truth(listed.clone())? && !settled_by(true, repeats)? {
+                    visit(self, key.clone())?;
+                }
+            }
+            return Some(());
+        }
         self.each_case(sort, 0, |this, x| if this.is_member(set, x.clone())? { visit(this, x) } else { Some(()) })
     }
 

@@ -9,7 +9,7 @@ use std::cell::{Cell, RefCell};
 use std::collections::VecDeque;
 use std::rc::Rc;
 
-use super::{Evaluator, Table, Value};
+use super::{Evaluator, Scope, Table, Value};
 use crate::kernel::Sort;
 use crate::number::{End, Range, Rational};
 
@@ -242,6 +242,8 @@ impl Evaluator<'_> {
         match sort {
             Sort::Real => self.as_real(value).map(Value::Real),
             Sort::Prop | Sort::Var(_) => Some(value),
+            // Neither of these can hold an open value.
+            Sort::Fun(..) if matches!(value, Value::Table(_) | Value::Closure(_, Scope(None))) => Some(value),
             Sort::Fun(from, to) => {
                 let size = self.model.size(from)?;
                 let entry = |key: Value| {

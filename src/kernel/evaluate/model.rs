@@ -10,7 +10,7 @@ use crate::kernel::{Sort, SortVar, Term, Var};
 use crate::number::Rational;
 
 /// A value of some sort.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Datum {
     /// A plain term without variables.
     Term(Term),

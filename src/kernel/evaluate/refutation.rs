@@ -67,10 +67,15 @@ impl Trial {
         }
     }
 
+    /// As [`Evaluator::new`], without writing out the claim's definitions again.
+    pub fn evaluator<'a>(&self, model: &'a Model, work: u64) -> Option<Evaluator<'a>> {
+        Evaluator::sharing(model, self.bodies.clone(), work)
+    }
+
     /// Checks the claim in a model, and takes what that cost from `work`.
     pub fn check(&self, model: &Model, work: &mut u64) -> Outcome {
         let complete = self.claim.variables.iter().all(|var| model.values.iter().any(|(given, _)| given == var));
-        let Some(mut evaluator) = Evaluator::sharing(model, self.bodies.clone(), *work).filter(|_| complete) else {
+        let Some(mut evaluator) = self.evaluator(model, *work).filter(|_| complete) else {
             return Outcome::Undecided;
         };
         let outcome = self.judge(&mut evaluator);

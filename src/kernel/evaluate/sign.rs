@@ -158,7 +158,8 @@ fn longest_number(term: &Term) -> u64 {
         return term.as_num().map_or(0, Rational::bits);
     };
     let lengths: Vec<u64> = parts.iter().map(longest_number).collect();
-    let exponent = parts.last().and_then(Term::as_num).filter(|_| op == Op::Pow).and_then(|power| power.abs().ceil().to_i64());
+    let exponent =
+        parts.last().and_then(Term::as_num).filter(|_| op == Op::Pow).and_then(|power| power.abs().ceil().to_i64());
     let power = exponent.map(|power| lengths[0].saturating_mul(power.unsigned_abs()));
     lengths.into_iter().chain(power.filter(|bits| *bits <= Rational::MAX_BITS)).max().unwrap_or(0)
 }

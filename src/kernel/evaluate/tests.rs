@@ -122,7 +122,9 @@ fn near_misses_are_not_counterexamples() {
 fn an_improper_model_confirms_nothing() {
     let statement = "lemma tested for Z : type, D : dist Z show false";
     let weights = |entries: &[(u32, i64)]| {
-        Datum::Weights(entries.iter().map(|(index, halves)| (Datum::Element(*index), Rational::new(*halves, 2))).collect())
+        Datum::Weights(
+            entries.iter().map(|(index, halves)| (Datum::Element(*index), Rational::new(*halves, 2))).collect(),
+        )
     };
     assert!(matches!(outcome(statement, false, 2, &[weights(&[(0, 1), (1, 1)])]), Outcome::Refuted(_)));
     for improper in [weights(&[(0, 1)]), weights(&[(0, 3), (1, -1)]), weights(&[(2, 2)]), number(1, 1)] {
