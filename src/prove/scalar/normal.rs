@@ -101,6 +101,8 @@ impl State {
                 self.evident(test).or_else(|| self.evident(&test.negated())).and_then(|known| known.select(term).ok())
             }
             (Op::Pow, [base, exponent]) => self.power_of_zero(base, exponent),
+            (Op::Min | Op::Max, [a, b]) if !self.has_cheap_sign(&self.poly(b).minus(&self.poly(a))) => None,
+            (Op::Abs, [a]) if !self.has_cheap_sign(&self.poly(a)) => None,
             _ => point_value(term, &Bounds::of(term, &mut |part| self.bounds(part)))
                 .or_else(|| self.library_equation(term)),
         };
@@ -108,6 +110,14 @@ impl State {
             self.doubt();
         }
         equation
+    }
+
+    /// Inner pieces are split before outer ones, so a term with pieces of its own is not worth linear arithmetic.
+    fn has_cheap_sign(&self, poly: &Poly) -> bool {
+        let range = self.range(poly);
+        let has_pieces =
+            || poly.atoms().iter().any(|atom| [Op::Min, Op::Max, Op::Abs].iter().any(|op| atom.term().is(*op)));
+        range.is_nonnegative() || range.is_nonpositive() || (!has_pieces() && self.sign(poly).is_some())
     }
 
     fn power_of_zero(&self, base: &Term, exponent: &Term) -> Option<Theorem> {
