@@ -2,6 +2,7 @@
 
 mod blocks;
 mod checker;
+mod constants;
 mod corollary;
 mod declaration;
 mod instance;

@@ -34,6 +34,8 @@ struct Declared<'a> {
     finding: Found<'a>,
     #[serde(skip_serializing_if = "Option::is_none")]
     citation: Option<&'a str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    constant_depends_on: Option<Vec<String>>,
     rests_on: &'a [String],
     warnings: Vec<String>,
     steps: Vec<Step<'a>>,
@@ -107,6 +109,7 @@ fn declared(outcome: &Outcome, is_explained: bool) -> Declared<'_> {
         line: outcome.line(),
         finding: found(&outcome.finding, is_explained),
         citation: outcome.declaration.citation.as_deref(),
+        constant_depends_on: outcome.constant_depends_on(),
         rests_on: outcome.rests_on(),
         warnings: outcome.warnings().iter().map(ToString::to_string).collect(),
         steps: outcome

@@ -63,6 +63,10 @@ fn declaration(outcome: &Outcome, is_explained: bool) -> String {
         _ => format!("  (rests on {})", outcome.rests_on.join(", ")),
     };
     let mut text = format!("{}  {}{}\n", badge(outcome.verdict()), outcome.name(), printable(&aside));
+    if let Some(names) = outcome.constant_depends_on() {
+        let names = if names.is_empty() { "nothing".to_string() } else { names.join(", ") };
+        let _ = writeln!(text, "  its constant may depend on {}", printable(&names));
+    }
     text += &displays::readings(outcome);
     if is_explained {
         text += &explanation(outcome);

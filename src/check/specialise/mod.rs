@@ -59,8 +59,8 @@ pub fn specialise(context: &Context, request: &Request, parent: Option<&Theorem>
         let first_id = fresh_id(&request.parent).max(fresh_id(&result.claim));
         let statement = request.parent.hypotheses.iter().chain([&request.parent.conclusion]);
         let simplifier = Simplifier::new(context, Untouched::new(statement, &changed, first_id));
-        let is_changed = |hypothesis: &Term| changed.is_empty() || !request.parent.hypotheses.contains(hypothesis);
-        restate::simplify(context, &simplifier, &mut result, is_changed);
+        let original = (!changed.is_empty()).then_some(request.parent.hypotheses.as_slice());
+        restate::simplify(context, &simplifier, &mut result, original);
     }
     if parent.is_none() {
         result.proof = Err("the original is not proved".to_string());

@@ -7,11 +7,12 @@ use crate::prove::Context;
 use crate::prove::derived::{backwards, forwards, suppose};
 use crate::prove::rewrite::Simplifier;
 
+/// `original` has the hypotheses before the changes, if there were any. Those that no change reached are left alone.
 pub fn simplify(
     context: &Context,
     simplifier: &Simplifier,
     result: &mut Specialised,
-    is_changed: impl Fn(&Term) -> bool,
+    original: Option<&[Term]>,
 ) {
     let Specialised { claim, origins, proof: Ok(proof) } = result else { return };
     let budget = &context.budget;
@@ -27,13 +28,13 @@ pub fn simplify(
     for at in (0..claim.hypotheses.len()).rev() {
         let old = claim.hypotheses[at].clone();
         // The sort of a variable is part of its declaration.
-        if origins[at].is_none() || !is_changed(&old) || is_declaration(&old) {
+        if origins[at].is_none() || original.is_some_and(|original| original.contains(&old)) || is_declaration(&old) {
             continue;
         }
         let mut others = claim.premises();
         others.remove(at);
         let others = assuming(context, others);
-        let Some((new, gives_old)) = budget.within(budget.left() / 2, || hypothesis(&others, simplifier, &old)) else {
+        let Some((new, gives_old)) = budget.within(budget.left() / 2, || hypothesis(&others, simplifier, &old, original.is_some())) else {
             continue;
         };
         *proof = proof.cut(&gives_old);
@@ -59,13 +60,13 @@ fn is_declaration(hypothesis: &Term) -> bool {
     (set.is(Op::Nat) || set.is(Op::Int)) && elements.iter().all(|element| element.as_var().is_some())
 }
 
-/// A simpler hypothesis, without the parts that the others give, and a proof of the old one from it.
-fn hypothesis(others: &Context, simplifier: &Simplifier, old: &Term) -> Option<(Term, Theorem)> {
+/// A simpler hypothesis, without the parts that a change made evident, and a proof of the old one from it.
+fn hypothesis(others: &Context, simplifier: &Simplifier, old: &Term, is_changed: bool) -> Option<(Term, Theorem)> {
     let (op, parts) = links(old);
     let (mut known, mut needed) = (others.clone(), Vec::new());
     for part in parts {
         let goal = meaning(&part);
-        match if goal.fresh_id() == 0 { attempt(others, &goal) } else { others.side_condition(&goal) } {
+        match if goal.fresh_id() == 0 { attempt(others, &goal) } else { is_changed.then(|| others.side_condition(&goal)).flatten() } {
             Some(evident) => known = known.with(&evident),
             None => needed.push(part),
         }

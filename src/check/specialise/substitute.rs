@@ -5,6 +5,7 @@ use crate::kernel::{Claim, Op, Term, Theorem, Var, defined, meaning, plain};
 use crate::print;
 use crate::prove::Context;
 use crate::prove::derived::{assemble, sides, suppose};
+use crate::refute::{Effort, refute};
 
 struct Substitution<'a> {
     request: &'a Request,
@@ -104,7 +105,8 @@ impl Substitution<'_> {
         for (at, premise) in premises.iter().enumerate() {
             let Some((place, change)) = change(at) else { continue };
             // Where the original's own hypotheses contradict each other, the change is not to blame.
-            if attempt(&context, &premise.negated()).is_some() && attempt(&context, premise).is_none() {
+            let is_contradicted = || attempt(&context, &premise.negated()).is_some() && attempt(&context, premise).is_none();
+            if is_closed_and_false(&claim.hypotheses[at]) || is_contradicted() {
                 let (before, after) = (print::text(&self.parent.hypotheses[place]), print::text(&claim.hypotheses[at]));
                 let message = format!("this falsifies the hypothesis `{before}`, which becomes `{after}`");
                 return Err(Rejected { change, message });
@@ -156,6 +158,12 @@ impl Substitution<'_> {
         }
         prove_parts(&context.with(&theorem), &claim.goal())
     }
+}
+
+/// The prover seldom finds where a `forall` fails, but the search for counterexamples does.
+fn is_closed_and_false(written: &Term) -> bool {
+    let claim = Claim { variables: Vec::new(), hypotheses: Vec::new(), conclusion: written.clone() };
+    written.fresh_id() == 0 && refute(&claim, false, Effort::Quick).is_ok()
 }
 
 /// Most parts of a substituted proposition are known as they stand; only some of its definedness is new.

@@ -48,6 +48,15 @@ pub struct Simplified {
     pub equation: Theorem,
 }
 
+#[derive(Clone, Copy, PartialEq)]
+enum Place {
+    Free,
+    /// Inside a larger arithmetic term, whose e-graph will take it in.
+    Arithmetic,
+    /// The `abs(f)` or the `C*g` of an O statement, which must keep that form.
+    OrderSide,
+}
+
 pub struct Simplifier {
     rules: Vec<Arc<Rule>>,
     untouched: Untouched,
@@ -60,22 +69,21 @@ impl Simplifier {
 
     /// `None` if the term is best left alone. The context should say that the term is defined.
     pub fn simplify(&self, context: &Context, written: &Term) -> Option<Simplified> {
-        self.visit(context, written, self.untouched.first_id, false)
+        self.visit(context, written, self.untouched.first_id, Place::Free)
     }
 
-    /// Arithmetic is left to the e-graph of the outermost arithmetic term around it.
-    fn visit(&self, context: &Context, written: &Term, id: u32, in_arithmetic: bool) -> Option<Simplified> {
+    fn visit(&self, context: &Context, written: &Term, id: u32, place: Place) -> Option<Simplified> {
         let value = plain(written);
         if self.untouched.terms.contains(&value) || written.is(Op::Defined) {
             return None;
         }
         if let Some((var, body)) = opened(written, id) {
-            let inner = self.visit(context, &body, id + 1, false)?;
+            let inner = self.visit(context, &body, id + 1, Place::Free)?;
             let equation = inner.equation.extensionality(&var).ok()?;
             return Some(Simplified { written: Term::lambda(&var, &inner.written), equation });
         }
-        let inner = self.visit_parts(context, written, id);
-        if in_arithmetic || *written.sort() != Sort::Real || structure(&value).is_none() {
+        let inner = self.visit_parts(context, written, id, place);
+        if place != Place::Free || *written.sort() != Sort::Real || structure(&value).is_none() {
             return inner;
         }
         let Some(outer) = self.extract(context, inner.as_ref().map_or(written, |inner| &inner.written)) else {
@@ -85,8 +93,13 @@ impl Simplifier {
         Some(Simplified { equation: transitivity(&inner.equation, &outer.equation)?, ..outer })
     }
 
-    fn visit_parts(&self, context: &Context, written: &Term, id: u32) -> Option<Simplified> {
+    fn visit_parts(&self, context: &Context, written: &Term, id: u32, place: Place) -> Option<Simplified> {
         let is_arithmetic = written.as_op().is_some_and(|(op, _)| (Op::Add..=Op::Binom).contains(&op));
+        let inner = match place {
+            _ if self.is_order_inequality(written) => Place::OrderSide,
+            Place::Free | Place::Arithmetic if is_arithmetic => Place::Arithmetic,
+            _ => Place::Free,
+        };
         let mut current = parts(written);
         let mut equation: Option<Theorem> = None;
         for at in 0..current.len() {
@@ -100,7 +113,7 @@ impl Simplifier {
                 }
                 (op, _) => match op.and_then(|op| guard(op, &current[..at])) {
                     Some(guard) => self.visit_under(context, &current[at], &guard, &around, id),
-                    None => self.visit(context, &current[at], id, is_arithmetic).and_then(|part| inside(&around, part)),
+                    None => self.visit(context, &current[at], id, inner).and_then(|part| inside(&around, part)),
                 },
             };
             let Some(changed) = changed else { continue };
@@ -113,9 +126,14 @@ impl Simplifier {
         Some(Simplified { equation: equation?, written: rebuilt(written, &current) })
     }
 
+    fn is_order_inequality(&self, written: &Term) -> bool {
+        let is_bound = |factors: &[Term]| factors[0].as_var().is_some_and(|var| var.id >= self.untouched.first_id);
+        sides(written, Op::Le).is_some_and(|(size, rate)| size.is(Op::Abs) && rate.arguments(Op::Mul).is_some_and(is_bound))
+    }
+
     /// A part that matters to the term `around` it only where `guard` holds.
     fn visit_under(&self, context: &Context, part: &Term, guard: &Term, around: &Term, id: u32) -> Option<Simplified> {
-        let changed = self.visit(&context.supposing(guard), part, id, false)?;
+        let changed = self.visit(&context.supposing(guard), part, id, Place::Free)?;
         let (old, new) = sides(changed.equation.conclusion(), Op::Eq).map(|(old, new)| (old.clone(), new.clone()))?;
         let changed = inside(around, changed)?;
         if !changed.equation.has_hypothesis(guard) {
@@ -133,7 +151,7 @@ impl Simplifier {
     fn visit_on(&self, context: &Context, function: &Term, set: &Term, around: &Term, id: u32) -> Option<Simplified> {
         let (var, body) = opened(function, id)?;
         let member = set.apply(&var.term());
-        let changed = self.visit(&context.supposing(&member), &body, id + 1, false)?;
+        let changed = self.visit(&context.supposing(&member), &body, id + 1, Place::Free)?;
         let written = Term::lambda(&var, &changed.written);
         if let Ok(equation) = changed.equation.extensionality(&var) {
             return inside(around, Simplified { written, equation });
