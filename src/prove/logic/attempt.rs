@@ -1,7 +1,7 @@
 //! One step of a proof: the order in which the searches are tried, and what is reported when all fail.
 
 use super::memory::StepMemory;
-use super::search::Effort;
+use super::search::{Effort, is_logical};
 use super::shape::{comparison, is_scalar, main_part, mentions};
 use super::{Context, Hint};
 use crate::kernel::{Term, Theorem};
@@ -30,7 +30,9 @@ impl Context {
     pub fn prove(&self, goal: &Term, hints: &[Hint]) -> Attempt {
         let outer = self.shared.step.take();
         self.shared.bounds.borrow_mut().values_mut().for_each(|bounds| bounds.is_old = true);
-        let result = self.with_hints(hints).search_twice(goal);
+        let mut context = self.with_hints(hints);
+        context.focus_on_recent();
+        let result = context.search_twice(goal);
         let StepMemory { used_hints, .. } = self.shared.step.replace(outer);
         let applies = |at: &usize| match &hints[*at] {
             Hint::Fact(_) => true,
@@ -79,7 +81,7 @@ impl Context {
     /// Proves a part of the goal that has no connective or quantifier left to open.
     fn settle(&self, goal: &Term, effort: Effort) -> Result<Theorem, Failure> {
         let (budget, seen) = (&self.budget, self.shared.seen(goal));
-        let is_arithmetic = self.is_scalar && is_scalar(&seen) && !self.hinted.awaits(goal);
+        let is_arithmetic = self.is_scalar && is_scalar(&seen) && !is_logical(&seen) && !self.hinted.awaits(goal);
         let mut exhausted = false;
         let mut share = |eighths: u64, search: &dyn Fn() -> Option<Theorem>| {
             budget.within(budget.left() / 8 * eighths, || {

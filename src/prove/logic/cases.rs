@@ -35,7 +35,8 @@ impl Context {
         let eliminates = |var: &Term, value: &Term| {
             let is_buried = *var.sort() != Sort::Real || inside.iter().any(|atom| atom.contains(var));
             let is_newer = value.as_var().is_none() || value < var;
-            var.as_var().is_some() && is_newer && goal.contains(var) && is_buried && !value.contains(var)
+            let is_replaceable = (var.as_var().is_some() && is_newer && is_buried) || goal.as_in_int() == Some(var);
+            is_replaceable && goal.contains(var) && !value.contains(var)
         };
         let equation = self.facts().find_map(|fact| match sides(fact.conclusion(), Op::Eq)? {
             (var, value) if eliminates(var, value) => Some(fact.clone()),

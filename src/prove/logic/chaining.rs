@@ -6,7 +6,7 @@ use super::guess::{Guess, Terms};
 use super::memory::Bounds;
 use super::pattern::{Binding, Leniency, fit, unknown};
 use super::search::Effort;
-use super::shape::{Head, atoms, comparison, has_quantifier, head, is_folded, is_regularity};
+use super::shape::{Head, atoms, comparison, has_quantifier, head, is_atom, is_folded, is_regularity};
 use super::witness::candidates;
 use crate::kernel::{Op, Sort, Term, Theorem};
 use crate::prove::derived::{backwards, replacement, sides, symmetry};
@@ -18,7 +18,7 @@ use std::rc::Rc;
 const INSTANCES_OF_ONE: usize = 8;
 const INSTANCES: usize = 64;
 /// How many of the latest facts count as in focus when a step names none.
-const RECENT: usize = 6;
+const RECENT: usize = 4;
 
 impl Context {
     /// The conclusion at a complete binding, if the premises can be proved.
@@ -73,13 +73,21 @@ impl Context {
         self.backward(goal, &self.shared.clauses(&self.library.named(name)?), effort)
     }
 
-    /// The facts that bear on the goal: those in focus, or else the latest.
+    /// The facts that bear on the goal, likeliest first.
     pub(super) fn relevant_facts(&self) -> Vec<Term> {
-        let is_recent =
-            |fact: &&Theorem| comparison(fact.conclusion()).is_some() && !atoms(fact.conclusion()).is_empty();
-        let has_atoms = self.focus.iter().any(|fact| comparison(fact).is_some() && !atoms(fact).is_empty());
-        let recent = self.facts().filter(is_recent).take(if has_atoms { 0 } else { RECENT });
-        self.focus.iter().rev().chain(recent.map(Theorem::conclusion)).cloned().collect()
+        self.focus.iter().rev().cloned().collect()
+    }
+
+    /// Puts the latest comparisons of atoms in focus, unless the step names such a fact. Mere signs do not count.
+    pub(super) fn focus_on_recent(&mut self) {
+        let is_telling = |fact: &&Term| {
+            comparison(fact).is_some_and(|(op, left, right)| op == Op::Eq || *left != Term::num(0) || !is_atom(right))
+                && !atoms(fact).is_empty()
+        };
+        if !self.is_scalar && !self.focus.iter().any(|fact| is_telling(&fact)) {
+            let recent: Vec<Term> = self.ranked_facts().filter(is_telling).take(RECENT).cloned().collect();
+            Rc::make_mut(&mut self.focus).splice(..0, recent.into_iter().rev());
+        }
     }
 
     /// The atoms that arithmetic sees in the goal and in the facts that bear on it.

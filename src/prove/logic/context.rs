@@ -4,7 +4,8 @@ use super::clause::Clause;
 use super::hints::Hinted;
 use super::memory::Shared;
 use super::negation;
-use super::shape::{atoms, has_binder, has_quantifier, is_regularity, is_scalar};
+use super::search::is_logical;
+use super::shape::{atoms, has_binder, has_quantifier, is_regularity, is_scalar, is_transparent};
 use crate::kernel::{Op, Sort, Term, Theorem, Var};
 use crate::prove::budget::Budget;
 use crate::prove::derived::{self, forwards, sides, suppose};
@@ -141,7 +142,7 @@ impl Context {
         if let Ok(equation) = Theorem::unfold(statement) {
             return forwards(&equation, fact).into_iter().collect();
         }
-        if !has_binder(statement) && !statement.has_definition() {
+        if !has_binder(statement) && !statement.has_definition() && !is_logical(statement) {
             return negation::pointwise(fact, self.fresh_id).into_iter().collect();
         }
         match sides(statement, Op::Eq) {
@@ -155,7 +156,7 @@ impl Context {
         let statement = fact.conclusion();
         let is_hidden = is_regularity(statement) || statement.is(Op::Forall) || statement.is(Op::Exists);
         let is_rule = statement.is(Op::Implies) && has_quantifier(statement);
-        let is_unfolded_too = statement.head_definition().is_some_and(|called| super::shape::is_transparent(called));
+        let is_unfolded_too = statement.head_definition().is_some_and(|called| is_transparent(called));
         let arithmetic = (!is_hidden && !is_rule && !is_unfolded_too).then(|| {
             let equation = self.shared.without_abbreviations(statement);
             equation.and_then(|equation| forwards(&equation, fact)).unwrap_or_else(|| fact.clone())

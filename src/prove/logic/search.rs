@@ -1,7 +1,7 @@
 //! The backward search: opens connectives and quantifiers, and sends each part to the method for its shape.
 
 use super::Context;
-use super::shape::{has_binder, head, is_folded, is_regularity, is_scalar};
+use super::shape::{head, is_folded, is_regularity, is_scalar};
 use crate::kernel::{Op, Sort, Term, Theorem};
 use crate::prove::derived::{backwards, suppose};
 use crate::prove::rule::Tag;
@@ -177,7 +177,7 @@ impl Context {
 pub fn is_logical(p: &Term) -> bool {
     match p.as_op() {
         Some((Op::And | Op::Or | Op::Not | Op::Implies, parts)) => parts.iter().any(is_logical),
-        Some((Op::Eq, [a, _])) => a.sort().as_fun().is_some() || (*a.sort() == Sort::Prop && has_binder(p)),
+        Some((Op::Eq, [a, _])) => a.sort().as_fun().is_some() || *a.sort() == Sort::Prop,
         Some((op, _)) => op.is_binder(),
         None => p.head_definition().is_some(),
     }
