@@ -1,9 +1,10 @@
 //! The benchmark's claims. Each is a paragraph: a comment with its label and source, then one lemma.
 
-pub const SETS: [(&str, &str); 3] = [
+pub const SETS: [(&str, &str); 4] = [
     ("paper", include_str!("paper.leq")),
     ("literature", include_str!("literature.leq")),
     ("traps", include_str!("traps.leq")),
+    ("standard", include_str!("standard.leq")),
 ];
 
 pub struct Case {

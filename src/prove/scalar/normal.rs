@@ -5,6 +5,9 @@ use super::state::State;
 use crate::kernel::{Bounds, Inequality, Kind, Node, Normal, Op, Oracle, Poly, Relation, Term, Theorem};
 use crate::prove::derived::{congruence, sides, transitivity};
 
+/// The longest chain of equations that one normal form follows.
+const MAX_ACTIVE: usize = 100;
+
 impl Oracle for State {
     fn normal(&self, term: &Term) -> Normal {
         State::normal(self, term)
@@ -75,7 +78,7 @@ impl State {
             return normal;
         };
         let renamed = || transitivity(&normal.equals(&Normal::opaque(atom.term())).ok()?, &self.solution(atom.term())?);
-        let equation = renamed().or_else(|| self.evaluation(term));
+        let equation = renamed().or_else(|| self.guarded(term, || self.evaluation(term)));
         equation.and_then(|equation| self.through(&equation)).unwrap_or(normal)
     }
 
@@ -86,11 +89,19 @@ impl State {
     /// The normal form of the left side of an equation, from that of its right side.
     fn through(&self, equation: &Theorem) -> Option<Normal> {
         let (left, right) = sides(equation.conclusion(), Op::Eq)?;
-        // Should the right side lead back to the left, it finds an atom there.
-        self.provisional.borrow_mut().normals.insert(left.clone(), Normal::opaque(left));
-        let normal = self.normal(right).rewritten(equation).ok();
-        self.provisional.borrow_mut().normals.remove(left);
-        normal
+        self.guarded(left, || self.normal(right).rewritten(equation).ok())
+    }
+
+    /// Runs `work` unless it is under way for this term: then the term stays an atom, and no loop can form.
+    fn guarded<T>(&self, term: &Term, work: impl FnOnce() -> Option<T>) -> Option<T> {
+        if self.active.borrow().contains(term) || self.active.borrow().len() >= MAX_ACTIVE {
+            self.doubt();
+            return None;
+        }
+        self.active.borrow_mut().push(term.clone());
+        let result = work();
+        self.active.borrow_mut().pop();
+        result
     }
 
     /// An equation that removes the top of an opaque term.

@@ -82,6 +82,8 @@ pub struct State {
     pub settled: RefCell<Settled>,
     /// Counts the questions left open, so that a caller can tell whether its result is settled.
     pub doubts: Cell<u64>,
+    /// The atoms that are being replaced.
+    pub active: RefCell<Vec<Term>>,
     /// Whether a normal form has wanted a sign that only a search could give.
     pub lacks_signs: Cell<bool>,
     /// The polynomials whose sign has been searched for.
@@ -104,6 +106,7 @@ impl State {
             provisional: RefCell::default(),
             settled: RefCell::default(),
             doubts: Cell::new(0),
+            active: RefCell::default(),
             lacks_signs: Cell::new(false),
             searched: RefCell::default(),
             nesting: Cell::new(0),
