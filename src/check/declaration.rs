@@ -54,7 +54,7 @@ pub fn check(checker: &Arc<Checker>, node: usize, excluded: &BTreeSet<usize>, wa
             Err(finding) => finding,
         },
     };
-    if finding.verdict == Verdict::Unknown {
+    if is_refuted || finding.verdict == Verdict::Unknown {
         if !is_refuted {
             latest = tested(Stage::Thorough);
         }

@@ -165,6 +165,8 @@ impl<'a> Judge<'a> {
             _ if quick.verdict == Verdict::Refuted => Err(Finding::default()),
             (hints, None) => self.search(frame, &goal.plain, hints, None),
         };
+        // A false axiom can prove what has a counterexample.
+        let result = if quick.verdict == Verdict::Refuted { Err(Finding::default()) } else { result };
         let finding = match &result {
             Ok(proof) => self.proved(proof),
             Err(_) if quick.verdict == Verdict::Refuted => quick,

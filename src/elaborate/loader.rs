@@ -35,6 +35,8 @@ pub struct Paper {
 #[derive(Default)]
 pub struct Loader {
     texts: BTreeMap<PathBuf, String>,
+    /// The path by which each file was asked for, which reports use even if an import reaches it first.
+    asked: BTreeMap<PathBuf, PathBuf>,
     standard: Option<Arc<Standard>>,
     /// Each file by its identity. It is `None` while its imports are read.
     loaded: BTreeMap<PathBuf, Option<Arc<Module>>>,
@@ -71,6 +73,7 @@ impl Loader {
             None => Standard::embedded(),
         };
         self.standard = Some(standard.clone());
+        self.asked = files.iter().rev().map(|path| (identity(path), path.clone())).collect();
         let (mut roots, mut seen) = (Vec::new(), rustc_hash::FxHashSet::default());
         for path in &files {
             match self.module(path) {
@@ -84,6 +87,7 @@ impl Loader {
 
     fn module(&mut self, path: &Path) -> Result<Arc<Module>, String> {
         let identity = identity(path);
+        let path = &self.asked.get(&identity).map_or(path, PathBuf::as_path).to_path_buf();
         match self.loaded.get(&identity) {
             Some(Some(module)) => return Ok(module.clone()),
             Some(None) => {

@@ -8,7 +8,7 @@ use super::types::{Type, Value};
 use super::{calls, fitting};
 use crate::kernel::{Op, Sort, Term, Var};
 use crate::syntax::tree::{self, Clause, Expr, Name, Relation};
-use crate::syntax::{Diagnostic, nearest};
+use crate::syntax::{Diagnostic, limits, nearest};
 
 impl Scope<'_> {
     pub(super) fn reason(&mut self, reason: &tree::Reason) -> Reason {
@@ -22,6 +22,9 @@ impl Scope<'_> {
                 self.errors.push(error.with_help("to go on afterwards, put it in the proof of a `have`"));
             }
         }
+        // Each of these opens a block that holds the steps after it.
+        let opens = |step: &&tree::Step| matches!(step.kind, tree::StepKind::Fix(_) | tree::StepKind::Assume(_) | tree::StepKind::Obtain(..));
+        self.errors.extend(block.steps.iter().filter(opens).nth(limits::NESTING).map(|step| limits::too_deep(step.keyword)));
         self.nested(|scope| {
             let mut steps = Vec::new();
             for step in &block.steps {

@@ -102,6 +102,9 @@ impl Stop<'_> {
                 "write a digit before the point, as in `0.5`"
             }
             (_, ".", _) => "a statement needs no full stop, and a range is written `1..m`",
+            (_, "\u{FFFD}", _) => {
+                return Some(Diagnostic::new(self.span, "these bytes are not UTF-8").with_help("save the file as UTF-8"));
+            }
             (_, "$", _) => "formulas need no `$`",
             (_, ";", _) => "leave it out; facts are separated by commas",
             (_, "%", _) | ("/", "/", _) => "a comment starts with `#`",

@@ -1,0 +1,70 @@
+//! The embedded library is taken on trust in every run, so it is proved here from its source.
+
+use std::sync::LazyLock;
+
+use serde_json::Value;
+
+use crate::{files_in, leq, leq_with, root, verdicts};
+
+static CHECKED: LazyLock<Value> = LazyLock::new(|| leq(&["check", "--format", "json", "proofs/std"]).json());
+
+fn results() -> impl Iterator<Item = &'static Value> {
+    CHECKED["results"].as_array().unwrap().iter()
+}
+
+#[test]
+fn every_lemma_is_proved_from_what_comes_before_it() {
+    assert_eq!(CHECKED["errors"], serde_json::json!([]));
+    let failed: Vec<String> = verdicts(&CHECKED).into_iter().filter(|line| !line.ends_with(" proved") && !line.ends_with(" assumed")).collect();
+    assert!(failed.is_empty(), "{failed:#?}");
+}
+
+#[test]
+fn no_name_is_declared_twice() {
+    let mut names: Vec<&str> = results().map(|result| result["name"].as_str().unwrap()).collect();
+    names.sort_unstable();
+    let repeated: Vec<&str> = names.windows(2).filter(|pair| pair[0] == pair[1]).map(|pair| pair[0]).collect();
+    assert!(repeated.is_empty(), "{repeated:?}");
+}
+
+#[test]
+fn every_file_is_embedded() {
+    let imports: String = files_in("proofs/std").iter().map(|path| format!("import std.{}\n", path.file_stem().unwrap().display())).collect();
+    let run = leq_with(&[("a.leq", imports)], &["check", "a.leq"]);
+    assert_eq!(run.status, 0, "{}", run.stdout);
+}
+
+/// A statement that the lazy reader could not read would have no variables to complain of.
+#[test]
+fn every_statement_can_be_read_from_the_embedded_copy() {
+    let last = results().last().unwrap()["file"].as_str().unwrap();
+    let mut text = format!("import std.{}\n", std::path::Path::new(last).file_stem().unwrap().display());
+    text.extend(results().enumerate().map(|(at, result)| {
+        format!("corollary c{at} = {} with no_such_variable = 0\n", result["name"].as_str().unwrap())
+    }));
+    let report = crate::check(text).json();
+    let errors = report["errors"].as_array().unwrap();
+    assert_eq!(errors.iter().filter(|error| error["message"].as_str().unwrap().contains("has no variable")).count(), results().count());
+}
+
+#[test]
+fn the_list_of_cited_axioms_under_each_lemma_is_true() {
+    let line = |result: &Value| {
+        let axioms: Vec<&str> = result["rests_on"].as_array()?.iter().filter_map(Value::as_str).collect();
+        (!axioms.is_empty()).then(|| format!("{}: {}\n", result["name"].as_str().unwrap(), axioms.join(" ")))
+    };
+    let found: String = results().filter_map(line).collect();
+    let listed = std::fs::read_to_string(root().join("proofs/std/rests_on.txt")).unwrap();
+    assert!(listed == found, "proofs/std/rests_on.txt should read:\n{found}");
+}
+
+#[test]
+fn a_library_lemma_is_not_admitted_while_it_is_checked() {
+    let files = [
+        ("proofs/std/foundations.leq", "lemma early  show true\n"),
+        ("proofs/std/real.leq", "lemma wrong  for x : real  show exists[n in nat : n > x and n < 0]\nlemma hopeful  show 1 < 0 by wrong(x = 0)\n"),
+    ];
+    let report = leq_with(&files, &["check", "--format", "json", "proofs/std"]).json();
+    let proved: Vec<String> = verdicts(&report).into_iter().filter(|line| line.ends_with(" proved")).collect();
+    assert_eq!(proved, ["early proved"]);
+}
