@@ -82,7 +82,7 @@ impl Judge<'_> {
             }
         }
         if rest.is_lost {
-            self.record(rest.close, Role::Closing, Finding::needing(vec!["the step that opens the goal".to_string()]));
+            self.record(rest.close, Role::Closing, without_goal());
             return None;
         }
         self.step(&run.frame, goal, (rest.hints, None), rest.close, Role::Closing)
@@ -152,7 +152,7 @@ impl Judge<'_> {
             let form = if vars.is_empty() { "an implication or a negation" } else { "a `forall` over these variables" };
             let mut finding = Finding::unknown(format!("the goal is not {form}"));
             finding.notes.push(format!("the goal is {}", print::text(goal.written.as_ref().unwrap_or(&goal.plain))));
-            self.record(keyword, Role::Structure, finding);
+            self.record(keyword, Role::Structure, if rest.is_lost { without_goal() } else { finding });
             let mut inner = extended(frame, &vars, facts);
             for (fact, condition) in facts.iter().zip(&conditions) {
                 inner.context = inner.context.supposing(condition);
@@ -267,6 +267,10 @@ impl Judge<'_> {
         }
         frame
     }
+}
+
+fn without_goal() -> Finding {
+    Finding::needing(vec!["the step that opens the goal".to_string()])
 }
 
 fn opened(variables: &[Variable], facts: &[Fact]) -> (Vec<Var>, Vec<Term>) {

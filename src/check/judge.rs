@@ -222,6 +222,9 @@ impl<'a> Judge<'a> {
         given: Option<Theorem>,
     ) -> Result<Theorem, Finding> {
         let mut hints = self.hints(written);
+        if let Some(Ok(proof)) = (goal.fresh_id() == 0).then(|| Theorem::evaluate(goal)) {
+            return Ok(proof);
+        }
         hints.usable.extend(given.map(Hint::Fact));
         self.renew(frame);
         let mut attempt = frame.context.prove(goal, &hints.usable);

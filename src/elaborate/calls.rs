@@ -46,6 +46,7 @@ impl Scope<'_> {
     ) -> Elaborated<Value> {
         match claim.or_else(|| self.globals.library(name)) {
             Some(Symbol::Def(def)) => self.defined_call(&def, arguments, span),
+            Some(Symbol::Broken) => Err(already_reported()),
             None if self.setting.facts.get(name).is_none() => Err(self.unknown_name(name, place)),
             _ => Err(Diagnostic::new(place, format!("`{name}` names a fact, not a value"))
                 .with_help(format!("cite it with `by {name}`"))),

@@ -10,6 +10,8 @@ mod repair;
 mod source;
 mod spelling;
 mod terms;
+#[cfg(test)]
+mod tests;
 mod tokens;
 pub mod tree;
 

@@ -60,7 +60,13 @@ impl Stop<'_> {
     }
 
     fn unexpected(&self) -> Diagnostic {
-        let mut wanted: Vec<String> = self.expected.iter().filter_map(|rule| describe(*rule)).collect();
+        // After a term, much else is possible and little of it likely.
+        let is_likely = |rule: &&Rule| match rule {
+            Rule::equals | Rule::colon | Rule::comma | Rule::kw_for | Rule::kw_proof => !self.expects(Rule::plus),
+            Rule::kw_end => !self.expects(Rule::EOI),
+            _ => true,
+        };
+        let mut wanted: Vec<String> = self.expected.iter().filter(is_likely).filter_map(|rule| describe(*rule)).collect();
         wanted.sort();
         wanted.dedup();
         let wanted = match wanted.split_last() {
@@ -235,7 +241,7 @@ impl Stop<'_> {
             "" | "end" if self.expects(Rule::kw_qed) => "close the proof with `qed`",
             "" | "proof" | "cite" if self.expects(Rule::kw_show) => "state the claim with `show`",
             _ if self.expects(Rule::kw_else) => "every `if` needs an `else`",
-            _ if self.expects(Rule::instance)
+            _ if self.previous() == "(" && !self.expects(Rule::term) && follows("by")
                 || self.expects(Rule::equals) && follows("by") && self.expected.len() == 1 =>
             {
                 "name each variable, as in `by lemma_name(x = R, y = 2)`"

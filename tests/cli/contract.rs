@@ -1,14 +1,14 @@
 //! What the language means, by the files in `tests/contract`.
 //!
 //! Every declaration and step there is proved, unless a comment on its line says otherwise: `# refuted`, `# unknown` or
-//! `# assumed`, or two of them joined by `or`. `needs NAME` after the verdict must be in its reason, and `warns` on a
+//! `# assumed`. `needs NAME` after the verdict must be in its reason, and `warns` on a
 //! declaration's line says that it has a warning.
 
 use std::path::Path;
 
 use serde_json::Value;
 
-use crate::{files_in, leq};
+use crate::{check, files_in, leq, root};
 
 #[test]
 fn every_verdict_is_the_one_in_its_comment() {
@@ -42,9 +42,20 @@ fn remark(line: &str) -> Option<&str> {
 }
 
 fn agrees(found: &Value, remark: &str) -> bool {
-    let (verdicts, needed) = remark.split_once(" needs ").unwrap_or((remark, ""));
+    let (verdict, needed) = remark.split_once(" needs ").unwrap_or((remark, ""));
     let warns = found["warnings"].as_array().is_some_and(|warnings| !warnings.is_empty());
-    verdicts.split(' ').any(|word| found["verdict"] == word)
+    found["verdict"] == verdict.trim_end_matches(" warns")
         && found["reason"].as_str().unwrap_or_default().contains(needed)
-        && warns == verdicts.ends_with("warns")
+        && warns == verdict.ends_with("warns")
+}
+
+#[test]
+fn the_examples_in_the_language_reference_are_proved() {
+    let page = std::fs::read_to_string(root().join("docs/language.md")).unwrap();
+    let examples: Vec<&str> = page.split("```leq\n").skip(1).map(|rest| rest.split("```").next().unwrap()).collect();
+    assert!(!examples.is_empty());
+    for example in examples {
+        let run = check(example);
+        assert_eq!(run.status, 0, "{example}{}", run.stdout);
+    }
 }
