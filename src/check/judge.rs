@@ -282,10 +282,15 @@ impl<'a> Judge<'a> {
                 Target::Def(def) => Ok(Hint::Unfold(def.definition.clone())),
                 Target::Lemma(lemma, values) => self.lemma(lemma, values).ok_or_else(|| format!("`{}`", hint.name)),
                 Target::Fact(values) => match self.names.get(&hint.name).cloned() {
-                    Some(Ok(fact)) if !values.is_empty() => Ok(Hint::Fact(instance(&fact, values).unwrap_or_else(|| {
-                        self.warn(hint.span, format!("`{}` does not quantify variables of these names and sorts", hint.name));
-                        fact
-                    }))),
+                    Some(Ok(fact)) if !values.is_empty() => {
+                        Ok(Hint::Fact(instance(&fact, values).unwrap_or_else(|| {
+                            self.warn(
+                                hint.span,
+                                format!("`{}` does not quantify variables of these names and sorts", hint.name),
+                            );
+                            fact
+                        })))
+                    }
                     Some(fact) => fact.map(Hint::Fact),
                     // A hypothesis that `with` made trivial.
                     None => continue,

@@ -23,8 +23,11 @@ impl Scope<'_> {
             }
         }
         // Each of these opens a block that holds the steps after it.
-        let opens = |step: &&tree::Step| matches!(step.kind, tree::StepKind::Fix(_) | tree::StepKind::Assume(_) | tree::StepKind::Obtain(..));
-        self.errors.extend(block.steps.iter().filter(opens).nth(limits::NESTING).map(|step| limits::too_deep(step.keyword)));
+        let opens = |step: &&tree::Step| {
+            matches!(step.kind, tree::StepKind::Fix(_) | tree::StepKind::Assume(_) | tree::StepKind::Obtain(..))
+        };
+        self.errors
+            .extend(block.steps.iter().filter(opens).nth(limits::NESTING).map(|step| limits::too_deep(step.keyword)));
         self.nested(|scope| {
             let mut steps = Vec::new();
             for step in &block.steps {

@@ -66,7 +66,8 @@ impl Stop<'_> {
             Rule::kw_end => !self.expects(Rule::EOI),
             _ => true,
         };
-        let mut wanted: Vec<String> = self.expected.iter().filter(is_likely).filter_map(|rule| describe(*rule)).collect();
+        let mut wanted: Vec<String> =
+            self.expected.iter().filter(is_likely).filter_map(|rule| describe(*rule)).collect();
         wanted.sort();
         wanted.dedup();
         let wanted = match wanted.split_last() {
@@ -109,7 +110,9 @@ impl Stop<'_> {
             }
             (_, ".", _) => "a statement needs no full stop, and a range is written `1..m`",
             (_, "\u{FFFD}", _) => {
-                return Some(Diagnostic::new(self.span, "these bytes are not UTF-8").with_help("save the file as UTF-8"));
+                return Some(
+                    Diagnostic::new(self.span, "these bytes are not UTF-8").with_help("save the file as UTF-8"),
+                );
             }
             (_, "$", _) => "formulas need no `$`",
             (_, ";", _) => "leave it out; facts are separated by commas",

@@ -24,14 +24,16 @@ fn a_name_may_start_with_a_keyword() {
 
 #[test]
 fn names_have_one_spelling() {
-    for (written, name) in [("α", "alpha"), ("ϵ₁₂′", "epsilon_12'"), ("Δt", "Deltat"), ("O\u{303}", "Õ"), ("µ", "mu")] {
+    for (written, name) in [("α", "alpha"), ("ϵ₁₂′", "epsilon_12'"), ("Δt", "Deltat"), ("O\u{303}", "Õ"), ("µ", "mu")]
+    {
         assert_eq!(parse_term(written).unwrap().as_name(), Some(name));
     }
 }
 
 #[test]
 fn prose_belongs_to_the_next_declaration() {
-    let text = "## One.\n# no\n## Two.\n\n## Three.\ndef a = 1 ## no\n@rule lemma b show true proof\n## no\nqed def c = 2";
+    let text =
+        "## One.\n# no\n## Two.\n\n## Three.\ndef a = 1 ## no\n@rule lemma b show true proof\n## no\nqed def c = 2";
     let prose: Vec<Option<String>> = parse_file(text).0.into_iter().map(|item| item.prose).collect();
     assert_eq!(prose, [Some("One.\nTwo.\n\nThree.".to_string()), None, None]);
 }
@@ -41,7 +43,10 @@ fn a_broken_declaration_still_ends_its_section() {
     let (items, errors) = parse_file("section lemma a show 2x proof cases case true end qed end def b = 1");
     assert_eq!(errors.len(), 1);
     let kinds: Vec<&ItemKind> = items.iter().map(|item| &item.kind).collect();
-    assert!(matches!(kinds[..], [ItemKind::Section(_), ItemKind::Broken(Some(_)), ItemKind::EndSection, ItemKind::Definition(_)]));
+    assert!(matches!(
+        kinds[..],
+        [ItemKind::Section(_), ItemKind::Broken(Some(_)), ItemKind::EndSection, ItemKind::Definition(_)]
+    ));
 }
 
 proptest! {
@@ -57,7 +62,12 @@ proptest! {
 }
 
 fn word() -> impl Strategy<Value = String> {
-    let symbols = ["(", ")", "[", "]", ":", ",", "^", "−", "√", "²", "<=", "x", "α", "2", ".", "\"", "\\", "#", "@", "\n", " "];
+    let symbols =
+        ["(", ")", "[", "]", ":", ",", "^", "−", "√", "²", "<=", "x", "α", "2", ".", "\"", "\\", "#", "@", "\n", " "];
     let keywords = prop::sample::select(KEYWORDS.to_vec()).prop_map(|keyword| format!("{keyword} "));
-    prop_oneof![keywords, prop::sample::select(symbols.to_vec()).prop_map(String::from), Just("lemma a show ".to_string())]
+    prop_oneof![
+        keywords,
+        prop::sample::select(symbols.to_vec()).prop_map(String::from),
+        Just("lemma a show ".to_string())
+    ]
 }

@@ -37,14 +37,19 @@ fn exit_statuses_take_precedence_in_order() {
 
 #[test]
 fn bad_usage_exits_with_2() {
-    for arguments in [&["check"][..], &["check", "a.leq", "--jobs", "0"], &["check", "a.leq", "--effort", "x"], &["prove"], &[]] {
+    for arguments in
+        [&["check"][..], &["check", "a.leq", "--jobs", "0"], &["check", "a.leq", "--effort", "x"], &["prove"], &[]]
+    {
         assert_eq!(leq_with(&[("a.leq", TRUE)], arguments).status, 2, "{arguments:?}");
     }
 }
 
 #[test]
 fn json_has_the_documented_fields() {
-    let report = check("\n\nlemma near_miss\n  for x, eps : real\n  assume eps = 2\n  show x/x < eps\nproof\n  have eps > 0\nqed\n").json();
+    let report = check(
+        "\n\nlemma near_miss\n  for x, eps : real\n  assume eps = 2\n  show x/x < eps\nproof\n  have eps > 0\nqed\n",
+    )
+    .json();
     assert_eq!((&report["version"], &report["errors"]), (&json!(1), &json!([])));
     let result = &report["results"][0];
     let wanted = json!({"name": "near_miss", "kind": "lemma", "file": "a.leq", "line": 3, "verdict": "refuted",
@@ -66,7 +71,8 @@ fn an_error_has_its_place_in_json_and_spares_other_declarations() {
 #[test]
 fn cited_axioms_are_listed_through_lemmas() {
     let report = check(CHAIN).json();
-    let rests_on: Vec<_> = report["results"].as_array().unwrap().iter().map(|result| result["rests_on"].clone()).collect();
+    let rests_on: Vec<_> =
+        report["results"].as_array().unwrap().iter().map(|result| result["rests_on"].clone()).collect();
     assert_eq!(rests_on, [json!([]), json!(["large"]), json!([]), json!(["large"])]);
 }
 
@@ -89,14 +95,18 @@ fn explain_says_what_each_step_used() {
 
 #[test]
 fn deps_draws_a_tree_and_a_graph() {
-    let [tree, dot] = ["tree", "dot"].map(|format| leq_with(&[("a.leq", CHAIN)], &["deps", "a.leq", "cube", "--format", format]));
+    let [tree, dot] =
+        ["tree", "dot"].map(|format| leq_with(&[("a.leq", CHAIN)], &["deps", "a.leq", "cube", "--format", format]));
     assert_eq!((tree.status, dot.status), (0, 0));
     insta::assert_snapshot!(tree.stdout + &dot.stdout);
 }
 
 #[test]
 fn output_is_the_same_for_any_number_of_jobs() {
-    let output = |jobs| leq(&["check", "tests/contract/steps.leq", "tests/contract/dependence.leq", "--format", "json", "--jobs", jobs]).stdout;
+    let output = |jobs| {
+        leq(&["check", "tests/contract/steps.leq", "tests/contract/dependence.leq", "--format", "json", "--jobs", jobs])
+            .stdout
+    };
     assert_eq!(output("1"), output("4"));
 }
 

@@ -20,15 +20,20 @@ fn misses(path: &Path) -> Vec<String> {
     let text = std::fs::read_to_string(path).unwrap();
     let report = leq(&["check", "--format", "json", path.to_str().unwrap()]).json();
     let name = path.file_name().unwrap().display();
-    let mut misses: Vec<String> = report["errors"].as_array().unwrap().iter().map(|error| format!("{name}: {error}")).collect();
-    let mut unmet: Vec<usize> = (1..).zip(text.lines()).filter(|(_, line)| remark(line).is_some()).map(|(at, _)| at).collect();
+    let mut misses: Vec<String> =
+        report["errors"].as_array().unwrap().iter().map(|error| format!("{name}: {error}")).collect();
+    let mut unmet: Vec<usize> =
+        (1..).zip(text.lines()).filter(|(_, line)| remark(line).is_some()).map(|(at, _)| at).collect();
     for result in report["results"].as_array().unwrap() {
         for found in std::iter::once(result).chain(result["steps"].as_array().unwrap()) {
             let line = found["line"].as_u64().unwrap() as usize;
             let wanted = remark(text.lines().nth(line - 1).unwrap()).unwrap_or("proved");
             unmet.retain(|at| *at != line);
             if !agrees(found, wanted) {
-                misses.push(format!("{name}:{line}: wanted {wanted}, got {} {} {}", found["verdict"], found["reason"], found["warnings"]));
+                misses.push(format!(
+                    "{name}:{line}: wanted {wanted}, got {} {} {}",
+                    found["verdict"], found["reason"], found["warnings"]
+                ));
             }
         }
     }

@@ -114,7 +114,8 @@ fn abbreviations_that_double_are_refused() {
 
 #[test]
 fn a_long_line_of_imports_is_refused() {
-    let files: Vec<(String, String)> = (0..210).map(|n| (format!("f{n}.leq"), format!("import \"f{}.leq\"", n + 1))).collect();
+    let files: Vec<(String, String)> =
+        (0..210).map(|n| (format!("f{n}.leq"), format!("import \"f{}.leq\"", n + 1))).collect();
     let files: Vec<(&str, &String)> = files.iter().map(|(name, text)| (name.as_str(), text)).collect();
     assert_refused(leq_with(&files, &["check", "--format", "json", "f0.leq"]), "imports are past the limit");
 }

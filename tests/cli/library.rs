@@ -15,7 +15,10 @@ fn results() -> impl Iterator<Item = &'static Value> {
 #[test]
 fn every_lemma_is_proved_from_what_comes_before_it() {
     assert_eq!(CHECKED["errors"], serde_json::json!([]));
-    let failed: Vec<String> = verdicts(&CHECKED).into_iter().filter(|line| !line.ends_with(" proved") && !line.ends_with(" assumed")).collect();
+    let failed: Vec<String> = verdicts(&CHECKED)
+        .into_iter()
+        .filter(|line| !line.ends_with(" proved") && !line.ends_with(" assumed"))
+        .collect();
     assert!(failed.is_empty(), "{failed:#?}");
 }
 
@@ -29,7 +32,10 @@ fn no_name_is_declared_twice() {
 
 #[test]
 fn every_file_is_embedded() {
-    let imports: String = files_in("proofs/std").iter().map(|path| format!("import std.{}\n", path.file_stem().unwrap().display())).collect();
+    let imports: String = files_in("proofs/std")
+        .iter()
+        .map(|path| format!("import std.{}\n", path.file_stem().unwrap().display()))
+        .collect();
     let run = leq_with(&[("a.leq", imports)], &["check", "a.leq"]);
     assert_eq!(run.status, 0, "{}", run.stdout);
 }
@@ -44,7 +50,10 @@ fn every_statement_can_be_read_from_the_embedded_copy() {
     }));
     let report = crate::check(text).json();
     let errors = report["errors"].as_array().unwrap();
-    assert_eq!(errors.iter().filter(|error| error["message"].as_str().unwrap().contains("has no variable")).count(), results().count());
+    assert_eq!(
+        errors.iter().filter(|error| error["message"].as_str().unwrap().contains("has no variable")).count(),
+        results().count()
+    );
 }
 
 #[test]
@@ -62,7 +71,10 @@ fn the_list_of_cited_axioms_under_each_lemma_is_true() {
 fn a_library_lemma_is_not_admitted_while_it_is_checked() {
     let files = [
         ("proofs/std/foundations.leq", "lemma early  show true\n"),
-        ("proofs/std/real.leq", "lemma wrong  for x : real  show exists[n in nat : n > x and n < 0]\nlemma hopeful  show 1 < 0 by wrong(x = 0)\n"),
+        (
+            "proofs/std/real.leq",
+            "lemma wrong  for x : real  show exists[n in nat : n > x and n < 0]\nlemma hopeful  show 1 < 0 by wrong(x = 0)\n",
+        ),
     ];
     let report = leq_with(&files, &["check", "--format", "json", "proofs/std"]).json();
     let proved: Vec<String> = verdicts(&report).into_iter().filter(|line| line.ends_with(" proved")).collect();

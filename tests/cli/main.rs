@@ -60,7 +60,9 @@ pub fn check(text: impl AsRef<[u8]>) -> Run {
 /// Each result of a JSON report, as `name verdict`.
 pub fn verdicts(report: &Value) -> Vec<String> {
     let results = report["results"].as_array().unwrap().iter();
-    results.map(|result| format!("{} {}", result["name"].as_str().unwrap(), result["verdict"].as_str().unwrap())).collect()
+    results
+        .map(|result| format!("{} {}", result["name"].as_str().unwrap(), result["verdict"].as_str().unwrap()))
+        .collect()
 }
 
 /// The `.leq` files directly in a folder of the repository, in order.
