@@ -201,7 +201,24 @@ impl Matcher<'_> {
         let index = unknown(head).expect("a call of an unknown");
         (are_known && self.abstract_over(index, pattern, term))
             || self.attempt(|matcher| matcher.fit_parts(pattern, term))
+            || self.attempt(|matcher| {
+                matcher.find_arguments(&arguments, term) && matcher.abstract_over(index, pattern, term)
+            })
             || self.pass_over(pattern, term)
+    }
+
+    /// Looks inside the term for arguments such as `S(i)`, where `S` is bound and `i` is unknown.
+    fn find_arguments(&mut self, arguments: &[&Term], term: &Term) -> bool {
+        arguments.iter().all(|argument| {
+            let head = argument.spine().0;
+            let mut is_found = !has_unknown(&self.binding.apply(argument));
+            term.visit(|part| {
+                let is_alike = head.as_var().zip(part.spine().0.as_var()).is_some_and(|(a, b)| a.id == b.id);
+                is_found = is_found || (is_alike && self.attempt(|matcher| matcher.fit(argument, part)));
+                !is_found
+            });
+            is_found
+        })
     }
 
     fn fit_parts(&mut self, pattern: &Term, term: &Term) -> bool {
