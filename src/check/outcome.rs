@@ -180,6 +180,17 @@ impl Outcome {
         self.steps.iter().any(|step| step.finding.reading.is_some())
     }
 
+    /// Where it goes wrong: its bad steps, and its statement if that is refuted or no step is to blame.
+    pub(crate) fn failures(&self) -> Vec<(Span, &Finding)> {
+        let is_refuted = self.verdict() == Verdict::Refuted && !self.is_display();
+        let is_bad = |step: &&StepOutcome| !(step.finding.verdict.holds() || is_refuted && step.role == Role::Closing);
+        let mut failures: Vec<_> = self.steps.iter().filter(is_bad).map(|step| (step.span, &step.finding)).collect();
+        if is_refuted || failures.is_empty() && !self.verdict().holds() {
+            failures.insert(0, (self.declaration.claim_span, &self.finding));
+        }
+        failures
+    }
+
     /// The step that starts where `place` does, or the worst of them if there are several.
     pub(crate) fn step_at(&self, place: Span) -> Option<&StepOutcome> {
         self.steps.iter().filter(|step| step.span.start == place.start).min_by_key(|step| step.finding.verdict.holds())

@@ -7,7 +7,7 @@ use clap::Args;
 
 use super::check::with_progress;
 use super::{Status, emit, load, output};
-use crate::check::{self, Options, no_such_declaration};
+use crate::check::{self, Checker, Options, no_such_declaration};
 use crate::elaborate::{Declaration, Module, Symbol};
 use crate::print::paper;
 use crate::report::latex;
@@ -36,6 +36,9 @@ pub struct Arguments {
     /// Add the `% leq:` comments with which `leq check` reads the numerical displays back
     #[arg(long)]
     annotate: bool,
+    /// Skip the checking; every statement is then marked as not checked
+    #[arg(long)]
+    draft: bool,
     /// Leave the proofs out
     #[arg(long)]
     no_proofs: bool,
@@ -53,6 +56,10 @@ pub struct Arguments {
 impl Arguments {
     pub fn run(self) -> Status {
         let (program, module) = load(&self.file)?;
+        if !program.papers.is_empty() {
+            let error = Diagnostic::unplaced(format!("{} is LaTeX already", self.file.display()));
+            return Err(vec![error.with_help("`leq check` checks it, and `leq import` turns it into a .leq file")]);
+        }
         let names: Vec<String> = self.names.iter().map(|name| canonical_name(name)).collect();
         let mut errors: Vec<Diagnostic> =
             program.modules.iter().flat_map(|module| paper::latex_errors(module)).collect();
@@ -62,9 +69,10 @@ impl Arguments {
             return Err(errors);
         }
 
-        let only: Vec<String> =
-            names.iter().filter(|name| matches!(module.symbol(name), Some(Symbol::Claim(_)))).cloned().collect();
-        let report = match only.is_empty() && !names.is_empty() {
+        // Naming the claims leaves the imported results that they do not use unchecked.
+        let claims = module.declarations().map(|claim| claim.name.to_string());
+        let only: Vec<String> = claims.filter(|name| names.is_empty() || names.contains(name)).collect();
+        let report = match self.draft || only.is_empty() {
             true => check::Report::default(),
             false => with_progress(&program, &Options { effort: self.effort, only, ..Options::default() }),
         };
@@ -81,7 +89,12 @@ impl Arguments {
             with_annotations: self.annotate,
         };
         let outcome = |claim: &Arc<Declaration>| report.outcome_of(claim);
-        let entries = paper::entries(&module, &options, &|claim| Some(outcome(claim)?.statement.clone()));
+        let unchecked = Arc::new(Checker::new(&program, self.effort, Arc::default()));
+        let statement = |claim: &Arc<Declaration>| match outcome(claim) {
+            Some(outcome) => Some(outcome.statement.clone()),
+            None => unchecked.statement(claim).ok(),
+        };
+        let entries = paper::entries(&module, &options, &statement);
         let checked: Vec<latex::Checked> =
             entries.iter().map(|entry| (entry, entry.claim.as_ref().and_then(outcome))).collect();
         let text =

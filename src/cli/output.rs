@@ -1,7 +1,7 @@
 //! Output files: written whole or not at all, and never over an input.
 
 use std::io::Write;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use crate::elaborate::Program;
 use crate::syntax::Diagnostic;
@@ -9,9 +9,9 @@ use crate::syntax::Diagnostic;
 /// Refuses a path that cannot take the output, so that a command can stop before its work.
 pub fn ensure_not_input(path: &Path, program: &Program) -> Result<(), Vec<Diagnostic>> {
     let target = path.canonicalize().ok();
-    let is_target = |name: &str| target.is_some() && Path::new(name).canonicalize().ok() == target;
+    let is_target = |input: &PathBuf| target.is_some() && input.canonicalize().ok() == target;
     match path {
-        _ if program.modules.iter().any(|module| is_target(module.source.name())) => {
+        _ if program.files().iter().any(is_target) => {
             Err(refusal(path, "it is an input"))
         }
         _ if path.extension().is_some_and(|extension| extension == "leq") => {

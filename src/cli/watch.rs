@@ -29,8 +29,8 @@ pub fn run(
     loop {
         let before = stamps(paths, &read);
         let program = load();
-        let files: Vec<PathBuf> = program.modules.iter().map(|module| module.source.name().into()).collect();
-        // The imports are known only now, and a change to one while it was being read must not be missed.
+        let files = program.files();
+// The imports are known only now, and a change to one while it was being read must not be missed.
         if files != read {
             read = files;
             continue;

@@ -25,6 +25,14 @@ pub struct Program {
     pub papers: Vec<Paper>,
 }
 
+impl Program {
+    /// Every file that was read.
+    pub fn files(&self) -> Vec<PathBuf> {
+        let inputs = self.papers.iter().flat_map(|paper| &paper.translation.files);
+        self.modules.iter().map(|module| &module.source).chain(inputs).map(|source| source.name().into()).collect()
+    }
+}
+
 /// A `.tex` file, and the module that its translation makes.
 pub struct Paper {
     pub module: Arc<Module>,

@@ -67,7 +67,7 @@ fn environment(entry: &Entry, outcome: Option<&Outcome>) -> String {
     let _ = writeln!(out, "{}\\end{{{name}}}", markup.paragraphs(&entry.statement, false));
     let proof = markup.paragraphs(&entry.proof, true);
     if !proof.is_empty() {
-        let is_proof = outcome.is_some_and(|outcome| outcome.verdict().holds());
+        let is_proof = outcome.is_none_or(|outcome| outcome.verdict().holds());
         let heading = if is_proof { "" } else { "[Attempted proof]" };
         let _ = writeln!(out, "\\begin{{proof}}{heading}\n{proof}\\end{{proof}}");
     }
@@ -79,7 +79,8 @@ fn standing(outcome: Option<&Outcome>) -> String {
     let words = match outcome.map_or(Verdict::Unknown, Outcome::verdict) {
         Verdict::Proved => return String::new(),
         Verdict::Assumed => return "\\textup{(Assumed as cited.)}\n".to_string(),
-        Verdict::Unknown => "Not proved.".to_string(),
+        Verdict::Unknown if outcome.is_none() => "Not checked.".to_string(),
+ Verdict::Unknown => "Not proved.".to_string(),
         Verdict::Refuted => {
             let values = outcome.and_then(Outcome::counterexample).unwrap_or_default();
             let point = values.iter().map(|(name, value)| format!("{name} = {value}")).collect::<Vec<_>>().join(", ");

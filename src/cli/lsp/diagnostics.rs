@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 
 use super::Document;
 use super::position::range;
-use crate::check::{Finding, Outcome, Report, Role, Verdict};
+use crate::check::{Finding, Outcome, Reading, Report, Verdict};
 use crate::syntax::{Diagnostic, Span};
 
 const ERROR: u8 = 1;
@@ -14,11 +14,11 @@ const INFORMATION: u8 = 3;
 pub fn of_report(document: &Document, report: &Report) -> Vec<Value> {
     let errors = report.errors.iter().map(|error| of_input(document, error, ERROR));
     let warnings = report.warnings.iter().chain(own(document, report).flat_map(Outcome::warnings));
-    let findings = own(document, report).flat_map(failures).map(|(span, finding)| {
+    let findings = own(document, report).flat_map(Outcome::failures).map(|(span, finding)| {
         let severity = match finding.verdict {
             Verdict::Refuted => ERROR,
-            // It only waits for something that has a diagnostic of its own.
-            _ if !finding.needs.is_empty() => INFORMATION,
+            // It only waits for something that has a diagnostic of its own, or is not a claim that leq can judge.
+            _ if !finding.needs.is_empty() || finding.is_unread() => INFORMATION,
             _ => WARNING,
         };
         diagnostic(document, span, severity, finding.verdict.word(), &described(finding))
@@ -31,18 +31,6 @@ pub fn own<'r>(document: &Document, report: &'r Report) -> impl Iterator<Item = 
     report.outcomes.iter().filter(|outcome| outcome.file() == document.source.name())
 }
 
-/// The bad steps, and the statement if it is refuted or no step is to blame.
-fn failures(outcome: &Outcome) -> Vec<(Span, &Finding)> {
-    let is_refuted = outcome.verdict() == Verdict::Refuted;
-    let steps =
-        outcome.steps.iter().filter(|step| !(step.finding.verdict.holds() || is_refuted && step.role == Role::Closing));
-    let mut failures: Vec<(Span, &Finding)> = steps.map(|step| (step.span, &step.finding)).collect();
-    if is_refuted || failures.is_empty() && !outcome.verdict().holds() {
-        failures.insert(0, (outcome.declaration.claim_span, &outcome.finding));
-    }
-    failures
-}
-
 /// The verdict and its evidence, a line for each.
 pub fn described(finding: &Finding) -> String {
     let values = finding.counterexample.iter().flatten().map(|(name, value)| format!("{name} = {value}"));
@@ -51,7 +39,11 @@ pub fn described(finding: &Finding) -> String {
     first.extend(finding.reason.iter().map(|reason| format!(": {reason}")));
     first.extend((!point.is_empty()).then(|| format!(" at {point}")));
     first.extend((!finding.used.is_empty()).then(|| format!(" by {}", finding.used.join(", "))));
-    [first].iter().chain(&finding.notes).chain(&finding.repairs).cloned().collect::<Vec<_>>().join("\n")
+    let reading = match &finding.reading {
+        Some(Reading::As { text, remarks }) => [&[format!("read as {text}")], remarks.as_slice()].concat(),
+        _ => Vec::new(),
+    };
+    [first].iter().chain(&reading).chain(&finding.notes).chain(&finding.repairs).cloned().collect::<Vec<_>>().join("\n")
 }
 
 /// A mistake in another file is shown on the first line, with its own place in words.

@@ -52,7 +52,10 @@ fn checked(document: &Document, job: &Job, mut options: Options, publisher: &mut
     if !program.errors.is_empty() || publisher.published.get(&document.uri).is_some_and(|last| last.has_errors) {
         publisher.publish(document, &unchecked);
     }
-    // Naming them leaves the imported results that they do not use unchecked.
+    if document.is_latex() {
+ return check::run(&program, &options, &|_, _| {});
+}
+// Naming them leaves the imported results that they do not use unchecked.
     options.only =
         program.roots.iter().flat_map(|module| module.declarations()).map(|claim| claim.name.to_string()).collect();
     if options.only.is_empty() { unchecked } else { check::run(&program, &options, &|_, _| {}) }

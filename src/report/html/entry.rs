@@ -6,7 +6,7 @@ use std::fmt::Write;
 use html_escape::encode_text;
 
 use super::badge;
-use crate::check::{Finding, Outcome, Role, Verdict};
+use crate::check::{Finding, Outcome, Reading, Verdict};
 use crate::print::escape;
 use crate::print::math::{Math, Style};
 use crate::print::paper::{Display, Entry, Piece};
@@ -125,16 +125,32 @@ impl<'a> Page<'a> {
     }
 }
 
+/// A display of a `.tex` file: how each of its steps was read, and its verdict.
+pub fn read_display(id: &str, outcome: &Outcome) -> String {
+    let mut rows = String::new();
+    for step in &outcome.steps {
+        let reading = match &step.finding.reading {
+            Some(Reading::As { text, remarks }) => {
+                let remarks: String = remarks.iter().map(|remark| format!("<pre>{}</pre>", encode_text(remark))).collect();
+                format!("<code>{}</code>{remarks}", encode_text(text))
+            }
+            _ => "not read".to_string(),
+        };
+        let _ = writeln!(rows, "<tr><td>line&nbsp;{}</td><td>{}</td><td>{reading}</td></tr>", step.line, badge(step.finding.verdict));
+    }
+    let (verdict, name) = (outcome.verdict(), encode_text(outcome.name()));
+    let heading = format!("<h3>{name} {} <span class=\"place\">{}</span></h3>", badge(verdict), encode_text(outcome.file()));
+    let table = format!("<table class=\"plain\">\n{rows}</table>");
+    format!("<article id=\"{id}\" class=\"{}\">\n{heading}\n{table}\n{}</article>\n", verdict.word(), findings(outcome))
+}
+
 /// Counterexamples, the reasons for what is unknown, warnings, and the axioms under a proof.
 fn findings(outcome: &Outcome) -> String {
-    let is_refuted = outcome.verdict() == Verdict::Refuted;
-    let bad_steps =
-        outcome.steps.iter().filter(|step| !(step.finding.verdict.holds() || is_refuted && step.role == Role::Closing));
-    let mut out: String =
-        bad_steps.map(|step| finding(&format!("The step at line {}", step.line), &step.finding)).collect();
-    if is_refuted || out.is_empty() && !outcome.verdict().holds() {
-        out.insert_str(0, &finding("The statement", &outcome.finding));
-    }
+    let failure = |(span, found): (Span, &Finding)| match outcome.step_at(span) {
+        Some(step) => finding(&format!("The step at line {}", step.line), found),
+        None => finding("The statement", found),
+    };
+    let mut out: String = outcome.failures().into_iter().map(failure).collect();
     let warnings = outcome.warnings().iter();
     out.extend(
         warnings.map(|warning| {
