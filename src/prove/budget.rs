@@ -19,10 +19,6 @@ impl Budget {
         !self.is_spent()
     }
 
-    pub fn spent(&self) -> u64 {
-        self.spent.get()
-    }
-
     pub fn left(&self) -> u64 {
         self.limit.get().saturating_sub(self.spent.get())
     }

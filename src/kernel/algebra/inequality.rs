@@ -142,7 +142,7 @@ impl Inequality {
     }
 }
 
-fn product(a: &Poly, b: &Poly) -> Result<Poly, Refusal> {
+pub(super) fn product(a: &Poly, b: &Poly) -> Result<Poly, Refusal> {
     ensure(a.terms().len() * b.terms().len() <= MAX_PRODUCT, Refusal::TooLarge)?;
     Ok(a.times(b))
 }

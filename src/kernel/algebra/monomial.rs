@@ -125,6 +125,14 @@ impl Monomial {
         }
     }
 
+    /// The product of many, multiplied in halves so that the work is not quadratic.
+    pub(super) fn product(mut factors: Vec<Monomial>) -> Monomial {
+        match factors.len() {
+            0 | 1 => factors.pop().unwrap_or_default(),
+            count => Monomial::product(factors.split_off(count / 2)).times(&Monomial::product(factors)),
+        }
+    }
+
     pub fn over(&self, other: &Monomial) -> Monomial {
         if other.is_one() { self.clone() } else { self.combine(other, |a, b| a - b) }
     }

@@ -109,7 +109,12 @@ impl Signs<'_> {
                 let a = self.normal(a);
                 a.product.map_or(Form::Sum(a.poly.negated()), |(monomial, value)| Form::Product((monomial, -value)))
             }
-            (Op::Mul, _) => Form::Product(arguments.iter().map(|part| self.normal(part).product()).reduce(multiply)?),
+            (Op::Mul, _) => {
+                Form::Product(arguments.iter().try_fold((Monomial::default(), Rational::ONE), |product, part| {
+                    Some(multiply(product, self.normal(part).product()))
+                        .filter(|(_, number)| number.bits() <= 2 * Rational::MAX_BITS)
+                })?)
+            }
             (Op::Div, [a, b]) => {
                 let (a, b) = (self.normal(a), self.normal(b));
                 Form::Product(multiply(a.product(), self.power(&b, &-Rational::ONE)?))
@@ -122,7 +127,7 @@ impl Signs<'_> {
                 let (base, exponent) = (self.normal(base), self.normal(exponent));
                 Form::Product(match exponent.poly.as_constant() {
                     Some(power) => self.power(&base, &power)?,
-                    None => super::power::exp(&exponent.poly.times(&self.log(&base)?)),
+                    None => super::power::exp(&super::inequality::product(&exponent.poly, &self.log(&base)?).ok()?),
                 })
             }
             (Op::Sin | Op::Cos, [a]) => Form::Sum(Poly::atom(&Atom::wave(op, self.normal(a).poly))),

@@ -9,6 +9,8 @@ use std::sync::Arc;
 const MAX_EXPANSION: i64 = 1500;
 /// A group to a higher power than this stays a power.
 const MAX_EXPANDED_POWER: i64 = 40;
+/// So does one whose coefficients would get longer than this.
+const MAX_EXPANDED_BITS: u64 = 2048;
 
 /// Distinct monomials with non-zero coefficients, largest first. Whole powers of primes and groups are multiplied out.
 #[derive(Clone, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -134,11 +136,16 @@ fn multiply_out(monomial: Monomial, mut coefficient: Rational, terms: &mut Vec<(
         match (atom.kind(), exponent.floor().to_i64()) {
             (Kind::Prime(prime), Some(power)) if power != 0 => {
                 if let Some(value) = prime.checked_pow(power) {
-                    coefficient = coefficient * value;
+                    coefficient *= value;
                     whole = whole.times(&Monomial::power(atom, power.into()));
                 }
             }
-            (Kind::Group(poly), Some(power @ 1..=MAX_EXPANDED_POWER)) => groups.push((atom, poly, power)),
+            (Kind::Group(poly), Some(power @ 1..=MAX_EXPANDED_POWER)) => {
+                let bits = poly.0.iter().map(|(_, value)| value.bits()).max().unwrap_or(0);
+                groups.extend(
+                    (power == 1 || bits * power.unsigned_abs() <= MAX_EXPANDED_BITS).then_some((atom, poly, power)),
+                );
+            }
             _ => {}
         }
     }

@@ -123,14 +123,13 @@ pub(super) fn exp(argument: &Poly) -> Product {
         Some(Kind::Log(base)) => Monomial::power(base, value.clone()),
         _ => Monomial::power(&Atom::exp(monomial.clone()), value.clone()),
     };
-    let factors = partial_fractions(argument).terms().iter().map(factor).fold(Monomial::default(), |a, b| a.times(&b));
-    (factors, Rational::ONE)
+    (Monomial::product(partial_fractions(argument).terms().iter().map(factor).collect()), Rational::ONE)
 }
 
 fn primes(positive: &Rational) -> Monomial {
     let factors =
         positive.factors().into_iter().map(|(prime, power)| Monomial::power(&Atom::prime(prime), power.into()));
-    factors.fold(Monomial::default(), |a, b| a.times(&b))
+    Monomial::product(factors.collect())
 }
 
 fn minus_one_to(integer: &Rational) -> Rational {

@@ -18,19 +18,14 @@ type Effort = Option<Fuel>;
 
 impl Search {
     pub fn show(&self, state: &Rc<State>, goal: &Term, fuel: Fuel) -> Option<Theorem> {
-        let memo = self.formulas.borrow_mut().entry((state.id, goal.clone())).or_default().clone();
-        let (progress, proof) = &*memo;
-        if let Some(proof) = proof.get().cloned().or_else(|| state.literal(goal)) {
-            return Some(proof);
-        }
-        state.spend(1).then_some(())?;
-        let found = self.once(progress, fuel, || {
-            // A state without points is probably contradictory.
-            let absurd = || self.contradiction(state, fuel)?.by_contradiction(goal).ok();
-            state.plausible(goal).then_some(())?;
-            self.decompose(state, goal, Some(fuel)).or_else(|| if state.has_points() { None } else { absurd() })
-        })?;
-        Some(proof.get_or_init(|| found).clone())
+        state.literal(goal).or_else(|| {
+            self.remembered(state, (goal.clone(), false), fuel, || {
+                // A state without points is probably contradictory.
+                let absurd = || self.contradiction(state, fuel)?.by_contradiction(goal).ok();
+                state.plausible(goal).then_some(())?;
+                self.decompose(state, goal, Some(fuel)).or_else(|| if state.has_points() { None } else { absurd() })
+            })
+        })
     }
 
     fn part(&self, state: &Rc<State>, goal: &Term, effort: Effort) -> Option<Theorem> {
@@ -216,18 +211,12 @@ impl Search {
 
     /// Splits on while the goal has pieces. That needs no test points, as the goal was plausible before the split.
     fn in_case(&self, state: &Rc<State>, goal: &Term, fuel: Fuel) -> Option<Theorem> {
-        let memo = self.formulas.borrow_mut().entry((state.id, goal.binary(Op::Or, goal))).or_default().clone();
-        let (progress, proof) = &*memo;
-        let found = proof.get().cloned().or_else(|| {
-            self.once(progress, fuel, || {
-                state.spend(1).then_some(())?;
-                state.evident(goal).or_else(|| match super::methods::cases::forced_split(state, goal) {
-                    Some(split) => self.by_cases(state, &split, goal, fuel),
-                    None => self.show(state, goal, fuel),
-                })
+        self.remembered(state, (goal.clone(), true), fuel, || {
+            state.evident(goal).or_else(|| match super::methods::cases::forced_split(state, goal) {
+                Some(split) => self.by_cases(state, &split, goal, fuel),
+                None => self.show(state, goal, fuel),
             })
-        })?;
-        Some(proof.get_or_init(|| found).clone())
+        })
     }
 
     /// Shows a goal that is no comparison in each case of the first open disjunction.

@@ -16,10 +16,12 @@ pub struct Triggered {
     trigger: Term,
 }
 
+type Found = Rc<[Triggered]>;
+
 /// The library, with its tagged lemmas indexed as they are asked for.
 pub struct Lemmas {
     library: Rc<dyn Library>,
-    tagged: RefCell<FxHashMap<(Tag, Op), Rc<[Triggered]>>>,
+    tagged: RefCell<FxHashMap<(Tag, Op), Found>>,
 }
 
 impl Lemmas {
@@ -28,7 +30,7 @@ impl Lemmas {
     }
 
     /// The lemmas with this tag whose conclusion has an `op` term with all the variables in it, or has `op` on both sides.
-    pub fn about(&self, tag: Tag, op: Op) -> Rc<[Triggered]> {
+    pub fn about(&self, tag: Tag, op: Op) -> Found {
         if let Some(known) = self.tagged.borrow().get(&(tag, op)) {
             return known.clone();
         }
@@ -43,7 +45,7 @@ impl Lemmas {
             let trigger = trigger.filter(|_| rule.theorem.conclusion().sort_vars().is_empty())?;
             Some(Triggered { rule, conclusion, trigger })
         };
-        let found: Rc<[Triggered]> = self.library.tagged(tag, Some(op)).into_iter().filter_map(triggered).collect();
+        let found: Found = self.library.tagged(tag, Some(op)).into_iter().filter_map(triggered).collect();
         self.tagged.borrow_mut().insert((tag, op), found.clone());
         found
     }

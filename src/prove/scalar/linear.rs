@@ -10,12 +10,14 @@ use std::rc::Rc;
 /// Facts stop being gathered once they mention this many monomials.
 const MAX_MONOMIALS: usize = 150;
 
+type Recipe = dyn Fn(&State) -> Option<Inequality>;
+
 /// A fact that a combination may use. It is proved only if it is chosen.
 #[derive(Clone)]
 pub struct Row {
     pub poly: Poly,
     pub relation: Relation,
-    pub prove: Rc<dyn Fn(&State) -> Option<Inequality>>,
+    pub prove: Rc<Recipe>,
 }
 
 impl Row {

@@ -21,6 +21,8 @@ mod signs;
 mod simplex;
 mod solve;
 mod state;
+#[cfg(test)]
+mod tests;
 
 use super::budget::Budget;
 use super::derived::{assemble, conjuncts};
@@ -68,6 +70,7 @@ impl Scope {
             lemmas: Lemmas::new(library),
             budget,
             states: Cell::new(0),
+            left: RefCell::default(),
             in_clauses: Cell::new(false),
         }));
         Scope(Rc::new(Link { pending: RefCell::default(), state: OnceCell::from(state) }))
@@ -98,7 +101,7 @@ impl Scope {
     /// A theorem that concludes exactly `goal`, any plain proposition, from the facts. The goal may be `false`.
     pub fn prove(&self, goal: &Term, strength: Strength) -> Option<Theorem> {
         let state = self.state();
-        state.evident(goal).or_else(|| if strength == Strength::Full { search_parts(state, goal).ok() } else { None })
+        state.evident(goal).or_else(|| if strength == Strength::Full { search_parts(state, goal) } else { None })
     }
 
     /// False if a test point satisfies the facts and not the goal, so that `prove` must fail.
@@ -113,8 +116,8 @@ impl Scope {
     }
 }
 
-/// Shows each conjunct with those before it in hand, or returns the first that resists.
-fn search_parts(state: &Rc<State>, goal: &Term) -> Result<Theorem, Term> {
+/// Shows each conjunct with those before it in hand.
+fn search_parts(state: &Rc<State>, goal: &Term) -> Option<Theorem> {
     let (mut deep, mut proofs) = (None::<Rc<State>>, Vec::<Theorem>::new());
     let parts = conjuncts(goal);
     for part in &parts {
@@ -122,7 +125,7 @@ fn search_parts(state: &Rc<State>, goal: &Term) -> Result<Theorem, Term> {
             Some(proof) => proof,
             None => {
                 let current = deep.take().unwrap_or_else(|| state.deepened(goal));
-                let proof = search(&current, part).ok_or_else(|| part.clone())?;
+                let proof = search(&current, part)?;
                 deep = (proofs.len() + 1 < parts.len()).then(|| current.extended(std::slice::from_ref(&proof)));
                 proof
             }
@@ -130,17 +133,21 @@ fn search_parts(state: &Rc<State>, goal: &Term) -> Result<Theorem, Term> {
         proofs.push(proof);
     }
     let mut proofs = proofs.into_iter();
-    assemble(goal, &mut |_| proofs.next()).ok_or_else(|| goal.clone())
+    assemble(goal, &mut |_| proofs.next())
 }
 
 /// Searches for `goal` and, once the shortest proofs have been tried, for its generalisation in turn.
 fn search(state: &Rc<State>, goal: &Term) -> Option<Theorem> {
-    let general = OnceCell::new();
-    Search::default().deepen(state, |search, state, fuel| {
+    let (general, search) = (OnceCell::new(), Search::default());
+    let proof = search.deepen(state, |search, state, fuel| {
         let in_general = || {
             let general: &General = general.get_or_init(|| General::of(state, goal)).as_ref()?;
             general.specialise(&search.show(&general.state, &general.goal, fuel + 1)?)
         };
         (fuel >= 3).then(in_general).flatten().or_else(|| search.show(state, goal, fuel))
-    })
+    });
+    if proof.is_none() {
+        state.shared.left.replace(search.left(state));
+    }
+    proof
 }

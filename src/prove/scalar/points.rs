@@ -185,10 +185,6 @@ impl State {
         }
     }
 
-    pub fn vanishes_somewhere(&self, poly: &Poly) -> bool {
-        self.values(poly).iter().any(|value| value.sign() == Some(0))
-    }
-
     /// Whether no point shows `0 <= poly`, or `0 < poly`, to be false.
     pub fn could_hold(&self, poly: &Poly, strict: bool) -> bool {
         !self.values(poly).iter().any(|value| value.sign().is_some_and(|sign| sign < i32::from(strict)))

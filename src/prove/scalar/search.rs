@@ -70,7 +70,7 @@ impl Move {
 
 /// How far a goal has been tried.
 #[derive(Default)]
-pub struct Progress {
+struct Progress {
     active: Cell<bool>,
     /// The most fuel with which it failed.
     failed: Cell<Option<Fuel>>,
@@ -89,11 +89,15 @@ struct Node {
     moves: Vec<OnceCell<Vec<Move>>>,
 }
 
+/// Values by the id of a state and a key.
+type Memo<K, V> = RefCell<FxHashMap<(usize, K), Rc<V>>>;
+
 #[derive(Default)]
 pub struct Search {
-    nodes: RefCell<FxHashMap<(usize, Poly, bool), Rc<Node>>>,
-    states: RefCell<FxHashMap<(usize, Vec<Term>), Rc<State>>>,
-    pub formulas: RefCell<FxHashMap<(usize, Term), Rc<(Progress, OnceCell<Theorem>)>>>,
+    nodes: Memo<(Poly, bool), Node>,
+    states: Memo<Vec<Term>, State>,
+    /// Goals that are propositions, each with whether it is a case of a split.
+    formulas: Memo<(Term, bool), (Progress, OnceCell<Theorem>)>,
     starved: Cell<bool>,
     depth: Cell<u32>,
     /// The difficulty of the last goal on the path that counted as progress.
@@ -113,12 +117,23 @@ impl Search {
         None
     }
 
+    /// The simplest few goals in `state` that were tried in earnest and still look true.
+    pub fn left(&self, state: &State) -> Vec<(Poly, bool)> {
+        let mut open: Vec<Rc<Node>> = self.nodes.borrow().values().cloned().collect();
+        open.retain(|node| node.goal.state.id == state.id && node.tightened.get() && node.proof.borrow().is_none());
+        open.sort_by(|a, b| {
+            (a.difficulty, &a.goal.poly, a.goal.strict).cmp(&(b.difficulty, &b.goal.poly, b.goal.strict))
+        });
+        let goals = open.iter().map(|node| (node.goal.poly.clone(), node.goal.strict));
+        goals.filter(|(poly, strict)| state.could_hold(poly, *strict)).take(3).collect()
+    }
+
     pub fn starve(&self) {
         self.starved.set(true);
     }
 
     /// Runs `attempt` unless it is under way or has failed with this much fuel.
-    pub fn once<T>(&self, progress: &Progress, fuel: Fuel, attempt: impl FnOnce() -> Option<T>) -> Option<T> {
+    fn once<T>(&self, progress: &Progress, fuel: Fuel, attempt: impl FnOnce() -> Option<T>) -> Option<T> {
         let hopeless = progress.failed.get().is_some_and(|failed| failed >= fuel || !progress.starved.get());
         if hopeless || progress.active.get() || self.depth.get() >= MAX_DEPTH {
             self.starved.set(self.starved.get() || progress.starved.get());
@@ -134,6 +149,20 @@ impl Search {
         progress.starved.set(self.starved.get());
         self.starved.set(starved_before || (result.is_none() && self.starved.get()));
         result
+    }
+
+    /// Remembers how `attempt` fares on a proposition.
+    pub fn remembered(
+        &self,
+        state: &State,
+        key: (Term, bool),
+        fuel: Fuel,
+        attempt: impl FnOnce() -> Option<Theorem>,
+    ) -> Option<Theorem> {
+        let memo = self.formulas.borrow_mut().entry((state.id, key)).or_default().clone();
+        let (progress, proof) = &*memo;
+        let found = proof.get().cloned().or_else(|| state.spend(1).then(|| self.once(progress, fuel, attempt))?)?;
+        Some(proof.get_or_init(|| found).clone())
     }
 
     /// The state that `key` names among those made from `state`.
@@ -174,7 +203,7 @@ impl Search {
         let node = self
             .nodes
             .borrow_mut()
-            .entry((state.id, poly.clone(), strict))
+            .entry((state.id, (poly.clone(), strict)))
             .or_insert_with(|| {
                 let goal = Goal { state: state.clone(), poly: poly.clone(), strict, written };
                 let moves = METHODS.iter().map(|_| OnceCell::new()).collect();

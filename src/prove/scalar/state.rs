@@ -18,6 +18,8 @@ pub struct Shared {
     pub lemmas: Lemmas,
     pub budget: Rc<Budget>,
     pub states: Cell<usize>,
+    /// The simplest subgoals that the last failed search could neither prove nor refute, each with its strictness.
+    pub left: RefCell<Vec<(Poly, bool)>>,
     /// Whether some state is looking at its clauses.
     pub in_clauses: Cell<bool>,
 }

@@ -72,7 +72,7 @@ pub fn take(goal: &Goal) -> Vec<Move> {
         })
     };
     let is_binomial = poly.len() == 2;
-    if !has_power(poly) && !is_binomial && !(poly.len() <= 4 && facts_help()) {
+    if !(has_power(poly) || is_binomial || (poly.len() <= 4 && facts_help())) {
         return Vec::new();
     }
     let mut pairs = Vec::new();

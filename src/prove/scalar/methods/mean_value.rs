@@ -1,6 +1,6 @@
 //! Proves `f(anchor) <= f(target)` from the sign of the derivative between them.
 
-use crate::kernel::{Derivative, Inequality, Op, Poly, Relation, Term, Theorem, Var};
+use crate::kernel::{Derivative, Inequality, Op, Poly, Term, Theorem, Var};
 use crate::prove::derived::{congruence, split, suppose};
 use crate::prove::scalar::polys::compared;
 use crate::prove::scalar::search::{Fuel, Goal, Move, Search};
