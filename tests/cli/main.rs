@@ -1,5 +1,6 @@
 //! Tests that run the `leq` binary. They are one crate, so that it is linked once.
 
+mod automation;
 mod commands;
 mod contract;
 mod input;

@@ -17,9 +17,33 @@ impl Context {
             denial.contradicts(&proof.disjoin(goal).ok()?).ok()?.by_contradiction(goal).ok()
         };
         self.arithmetic(goal, Strength::Light)
+            .or_else(|| self.try_way(|| self.without_conditions(goal, parts, effort)))
             .or_else(alone)
             .or_else(|| parts.iter().rev().find_map(by_denial))
             .or_else(|| self.by_disjunctive_fact(goal, effort.less().filter(|effort| effort.deep)?))
+    }
+
+    /// Proves a disjunction of meanings by showing that each is defined, and then that one of them holds.
+    fn without_conditions(&self, goal: &Term, parts: &[Term], effort: Effort) -> Option<Theorem> {
+        let (mut context, mut said, mut branches) = (self.clone(), Vec::new(), Vec::new());
+        for part in parts {
+            let condition = sides(part, Op::And).filter(|(condition, _)| is_logical(condition));
+            let proof =
+                match condition.and_then(|(condition, main)| Some((self.solve(condition, effort.side())?, main))) {
+                    Some((holds, main)) => {
+                        context.add(&holds, false);
+                        said.push(main.clone());
+                        Theorem::conjoin(&[holds, suppose(main)])
+                    }
+                    None => {
+                        said.push(part.clone());
+                        suppose(part)
+                    }
+                };
+            branches.push(proof.disjoin(goal).ok()?);
+        }
+        (said != parts).then_some(())?;
+        context.solve(&Term::op(Op::Or, said), effort)?.cases(&branches).ok()
     }
 
     pub(super) fn by_cases(&self, goal: &Term, effort: Effort) -> Option<Theorem> {

@@ -238,7 +238,8 @@ impl Context {
 fn is_informative(clause: &Clause) -> bool {
     let is_power_domain =
         clause.conclusion.arguments(Op::Or).is_some_and(|parts| parts.len() == 3 && parts[2].has_op(Op::Int));
-    let is_ground = clause.unknowns.is_empty() && !clause.premises.iter().any(has_quantifier);
+    let is_ground = clause.unknowns.is_empty()
+        && !clause.premises.iter().any(|premise| has_quantifier(premise) || is_regularity(premise));
     !is_regularity(&clause.conclusion)
         && !is_power_domain
         && !is_ground
