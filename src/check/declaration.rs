@@ -7,6 +7,7 @@ use super::checker::Checker;
 use super::corollary::Inherited;
 use super::judge::{Frame, Gap, Goal, Judge};
 use super::outcome::{Finding, Outcome, Role, Verdict};
+use super::repairs::with_repairs;
 use super::testing::{Stage, Tested, test};
 use crate::elaborate::Declaration;
 use crate::kernel::{Claim, Term, Theorem};
@@ -61,6 +62,7 @@ pub fn check(checker: &Arc<Checker>, node: usize, excluded: &BTreeSet<usize>, wa
         finding = finding.after(latest.finding);
     }
 
+    let finding = with_repairs(finding, &frame.context);
     let (steps, mut warnings, trusted) = judge.finish();
     if finding.verdict != Verdict::Refuted && !latest.is_satisfied && !checker.is_cancelled() {
         warnings.splice(0..0, vacuity(checker, &frame.context, &claim, declaration));

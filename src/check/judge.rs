@@ -11,6 +11,7 @@ use rustc_hash::FxHashMap;
 use super::checker::Checker;
 use super::instance::instance;
 use super::outcome::{Finding, Role, StepOutcome, Verdict};
+use super::repairs::with_repairs;
 use super::testing::{Stage, test};
 use crate::elaborate::{self, Declaration, Fact, Reason, Stack, Statement, Target};
 use crate::kernel::{Claim, Term, Theorem, Var, meaning, plain};
@@ -172,7 +173,7 @@ impl<'a> Judge<'a> {
             Err(_) if quick.verdict == Verdict::Refuted => quick,
             Err(failure) => failure.clone().after(self.tested(frame, goal, Stage::Thorough)),
         };
-        self.record(span, role, finding);
+        self.record(span, role, with_repairs(finding, &frame.context));
         result.ok()
     }
 

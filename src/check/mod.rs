@@ -11,6 +11,7 @@ pub mod latex;
 mod library;
 mod memory;
 mod outcome;
+mod repairs;
 mod run;
 mod specialise;
 mod testing;

@@ -47,6 +47,8 @@ pub struct Finding {
     pub reason: Option<String>,
     /// Further lines: the values of both sides, a finite model, the points that held.
     pub notes: Vec<String>,
+    /// The kernel's confirmation, if it is refuted.
+    pub refutation: Option<crate::kernel::Refutation>,
     /// Changes that would make it hold.
     pub repairs: Vec<String>,
     /// The unproved steps and lemmas that it needs.

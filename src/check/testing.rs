@@ -29,6 +29,7 @@ pub fn test(claim: &Claim, is_axiom: bool, stage: Stage, effort: u32) -> Tested 
                 counterexample: Some(found.values),
                 reason: Some(if found.refutation.is_undefined() { "undefined" } else { "false" }.to_string()),
                 notes: found.lines,
+                refutation: Some(found.refutation),
                 ..Finding::default()
             };
             Tested { finding, is_satisfied: true }

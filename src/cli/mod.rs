@@ -1,13 +1,16 @@
 //! The `leq` command. Each subcommand has a file, with its arguments and a `run` that gives the exit status.
 
+mod bound;
 mod check;
 mod completions;
 mod deps;
+mod eval;
 mod import;
 mod simplify;
 mod latex;
 mod lsp;
 mod output;
+mod values;
 mod watch;
 
 use std::io::{ErrorKind, Write};
@@ -53,6 +56,8 @@ enum Command {
     Simplify(simplify::Arguments),
     Import(import::Arguments),
     Latex(latex::Arguments),
+    Eval(eval::Arguments),
+    Bound(bound::Arguments),
     Deps(deps::Arguments),
     Lsp(lsp::Arguments),
     Completions(completions::Arguments),
@@ -70,6 +75,8 @@ pub fn main() -> ExitCode {
         Command::Import(arguments) => arguments.run(),
         Command::Latex(arguments) => arguments.run(),
         Command::Lsp(arguments) => arguments.run(),
+        Command::Eval(arguments) => arguments.run(),
+        Command::Bound(arguments) => arguments.run(),
         Command::Deps(arguments) => arguments.run(),
         Command::Completions(arguments) => arguments.run(),
     });

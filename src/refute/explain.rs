@@ -26,7 +26,7 @@ pub fn counterexample(problem: &Problem, Found { refutation, model }: Found) -> 
 }
 
 /// The innermost part of a written term that makes it undefined.
-fn undefined_part<'a>(evaluator: &mut Evaluator, term: &'a Term) -> &'a Term {
+pub fn undefined_part<'a>(evaluator: &mut Evaluator, term: &'a Term) -> &'a Term {
     let parts: Vec<&Term> = match term.node() {
         Node::Op(Op::If, parts) => {
             vec![&parts[0], &parts[if evaluator.truth(&plain(&parts[0])) == Some(false) { 2 } else { 1 }]]

@@ -11,13 +11,16 @@ mod isolate;
 mod models;
 mod points;
 mod problem;
+mod repair;
 mod shrink;
 mod structures;
 #[cfg(test)]
 pub(crate) mod tests;
 
 use crate::kernel::{Claim, Refutation, Term};
+pub use explain::undefined_part;
 use problem::Problem;
+pub use repair::{Repair, repairs};
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Effort {

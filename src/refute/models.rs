@@ -13,9 +13,12 @@ use crate::kernel::{Datum, Evaluator, Model, Op, Real, Sort, SortVar, Term, Tria
 use crate::number::Rational;
 use crate::sample::{Point, Random, simplest_near, to_float};
 
-/// The work of a thorough search at the default effort, of a quick one, and of one model.
-const THOROUGH_WORK: u64 = 2_400_000;
-const QUICK_WORK: u64 = 8000;
+/// The work of a thorough search at the default effort, and of a quick one.
+const THOROUGH_WORK: u64 = 1_500_000;
+const QUICK_WORK: u64 = 6000;
+
+/// The work allowed for one model: at first, and at most.
+const FIRST_ALLOWANCE: u64 = 3000;
 const MODEL_WORK: u64 = 120_000;
 
 /// What drawing a model costs, beside evaluating it.
@@ -43,7 +46,12 @@ struct Search<'a> {
     mentions: Vec<Vec<usize>>,
     random: Random,
     work: u64,
+    /// What one model may cost. It grows only as far as the claim needs.
+    allowance: u64,
     evidence: Evidence,
+    /// How many of the latest evaluations used up their allowance, and how many did not.
+    ran_out: usize,
+    finished: usize,
     /// The models that have been counted.
     seen: FxHashSet<Vec<Datum>>,
     /// Whether some premise could not be evaluated in some model.
@@ -54,7 +62,7 @@ pub fn search(problem: &Problem, effort: Effort) -> Result<Found, Evidence> {
     let work = match effort {
         Effort::Quick if problem.variables.is_empty() => MODEL_WORK,
         Effort::Quick => QUICK_WORK,
-        Effort::Thorough(percent) => THOROUGH_WORK.saturating_mul(percent) / if problem.is_axiom { 250 } else { 100 },
+        Effort::Thorough(percent) => THOROUGH_WORK.saturating_mul(percent) / 100,
     };
     let mut search = Search::new(problem, work);
     if let Some(found) = search.run(|_| false) {
@@ -70,7 +78,7 @@ pub fn search(problem: &Problem, effort: Effort) -> Result<Found, Evidence> {
 }
 
 pub fn satisfiable(problem: &Problem) -> Option<bool> {
-    let mut search = Search::new(problem, THOROUGH_WORK / 6);
+    let mut search = Search::new(problem, THOROUGH_WORK / 2);
     search.run(|evidence| evidence.satisfiable == Some(true));
     search.finish().satisfiable
 }
@@ -82,10 +90,10 @@ pub fn complete(problem: &Problem, scalars: &[Term], work: &mut u64) -> Option<F
     if values.len() == problem.variables.len() && problem.is_arithmetic {
         return problem.confirm(&Model { values, ..Model::default() }, work);
     }
-    let mut search = Search::new(problem, *work / 2);
+    let mut search = Search { allowance: MODEL_WORK, ..Search::new(problem, *work / 2) };
     let model = search.fresh(1, |var| values.iter().find(|(known, _)| known == var).map(|(_, datum)| datum.clone()));
     let found = search.climb(model).map(|found| shrunk(problem, found));
-    *work = *work / 2 + search.work.min(*work / 2);
+    *work = (*work / 2 + search.work).saturating_sub(FIRST_ALLOWANCE);
     found
 }
 
@@ -104,7 +112,10 @@ impl<'a> Search<'a> {
             mentions: problem.premises.iter().map(positions).collect(),
             random: Random::new(0),
             work,
+            allowance: FIRST_ALLOWANCE,
             evidence: Evidence::default(),
+            ran_out: 0,
+            finished: 0,
             seen: FxHashSet::default(),
             met_undecided: false,
         }
@@ -117,18 +128,25 @@ impl<'a> Search<'a> {
 
     fn run(&mut self, is_enough: impl Fn(&Evidence) -> bool) -> Option<Found> {
         let starts = self.problem.region.points(if self.work > QUICK_WORK { 40 } else { 6 }, &[]);
+        let (problem, mut usual) = (self.problem, FIRST_ALLOWANCE);
+        let hopeless = self.work - self.work / 4;
+        let is_numerical = problem.variables.iter().all(|var| is_scalar(&var.sort));
         for round in 0.. {
             let start = starts.get(round % starts.len().max(1)).cloned().unwrap_or_default();
             // Small models come first, because they are cheap to try and easy to read.
-            let (problem, largest) = (self.problem, [1, 2, 2, 2, 2, 2].get(round).copied().unwrap_or(3));
-            let model = self.fresh(largest, |var| rounded(problem, var, &start, round));
+            let largest = [1, 2, 2, 2, 2, 2].get(round).copied().unwrap_or(3);
+            let is_long = round % if is_numerical { 4 } else { 16 } == 3 && (is_numerical || self.types.is_empty());
+            self.allowance = if is_long { MODEL_WORK / if is_numerical { 1 } else { 8 } } else { usual };
+            let model = self.fresh(largest, |var| rounded(problem, var, &start, round, is_long));
             if let Some(found) = self.climb(model) {
                 return Some(found);
             }
-            if self.work == 0
-                || is_enough(&self.evidence)
-                || (self.problem.variables.is_empty() && round >= 8 * self.types.len())
-            {
+            if std::mem::take(&mut self.ran_out) > std::mem::take(&mut self.finished) && !is_long {
+                usual = MODEL_WORK.min(3 * usual);
+            }
+            let is_exhausted = self.work == 0 || (problem.variables.is_empty() && round >= 8 * self.types.len());
+            let is_futile = self.work < hopeless && self.evidence.held == 0 && hopeless > QUICK_WORK;
+            if is_exhausted || is_futile || is_enough(&self.evidence) {
                 break;
             }
         }
@@ -214,11 +232,12 @@ impl<'a> Search<'a> {
 
     /// Runs an evaluation that may take up to one model's work.
     fn evaluating<T>(&mut self, model: &Model, job: impl FnOnce(&mut Self, &mut Evaluator) -> Option<T>) -> Option<T> {
-        let allowed = if self.problem.variables.is_empty() { self.work } else { self.work.min(MODEL_WORK) };
+        let allowed = if self.problem.variables.is_empty() { self.work } else { self.work.min(self.allowance) };
         let mut evaluator = self.trial.evaluator(model, allowed);
         let result = evaluator.as_mut().and_then(|evaluator| job(self, evaluator));
-        self.work =
-            self.work.saturating_sub(allowed - evaluator.map_or(0, |evaluator| evaluator.work_left()) + DRAWING_WORK);
+        let left = evaluator.map_or(0, |evaluator| evaluator.work_left());
+        *if left == 0 { &mut self.ran_out } else { &mut self.finished } += 1;
+        self.work = self.work.saturating_sub(allowed - left + DRAWING_WORK);
         result
     }
 
@@ -270,11 +289,11 @@ impl<'a> Search<'a> {
 
 /// A simple value near the one that a variable has at a point. Integers stay small in most rounds, and every
 /// other round leaves the reals to be drawn like the values of a table.
-fn rounded(problem: &Problem, var: &Var, point: &Point, round: usize) -> Option<Datum> {
+fn rounded(problem: &Problem, var: &Var, point: &Point, round: usize, is_long: bool) -> Option<Datum> {
     let value =
         point.get(&var.term()).filter(|_| var.sort == Sort::Real && (round % 2 == 1 || problem.is_integer(var)))?;
     if problem.is_integer(var) {
-        let cap = if round % 8 == 7 { 200.0 } else { 3.0 };
+        let cap = if is_long { 200.0 } else { 3.0 };
         return simplest_near(if value > cap { 1.0 + value % cap } else { value }, 0.0).map(number);
     }
     simplest_near(value, 0.2).map(number)
@@ -298,7 +317,9 @@ fn closeness(evaluator: &mut Evaluator, conclusion: &Term) -> Option<f64> {
                 true if 0.0 < a && b < 1.0 => libm::log(b) / libm::log(a) - 1.0,
                 // Equal sides are a plateau, on which it would also stay.
                 _ if a == b => -1.0,
-                true => ratio - 1.0,
+                // While an event is impossible or certain, only loosening the bound will change that.
+                true if (a == 0.0 && b < 1.0) || b == 1.0 => b - a - 2.0,
+                true => ratio - 2.0,
                 false => ratio,
             };
             Some(closeness).filter(|closeness| closeness.is_finite())

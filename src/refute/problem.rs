@@ -153,7 +153,7 @@ fn split(goal: &Term, assumptions: &[Term], is_condition: bool, targets: &mut Ve
 }
 
 /// A plain term with the definitions outside its binders written out.
-fn unfolded(term: &Term) -> Term {
+pub fn unfolded(term: &Term) -> Term {
     fn within(term: &Term, budget: &mut u32) -> Term {
         if !term.has_definition() || term.as_op().is_some_and(|(op, _)| op.is_binder()) || !is_scalar(term.sort()) {
             return term.clone();

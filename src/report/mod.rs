@@ -1,5 +1,6 @@
 //! A report as people and programs read it.
 
+pub mod bound;
 pub mod deps;
 mod displays;
 pub mod html;

@@ -40,7 +40,8 @@ impl Region {
     fn nudged(&self, walker: &mut Walker, state: &State) -> Option<State> {
         let before = self.ties(state)?;
         let reals = (0..self.tape.unknowns.len()).filter(|&unknown| !self.tape.unknowns[unknown].integer);
-        let mut steps = [1e-11, -1e-11, 1e-7, -1e-7].into_iter().flat_map(|step| reals.clone().map(move |unknown| (unknown, step)));
+        let mut steps =
+            [1e-11, -1e-11, 1e-7, -1e-7].into_iter().flat_map(|step| reals.clone().map(move |unknown| (unknown, step)));
         steps.find_map(|(unknown, step)| {
             let (mut next, value) = (state.clone(), walker.value(state, unknown));
             walker.set(&mut next, unknown, value * (1.0 + step));
