@@ -17,7 +17,8 @@ pub fn with_displays(program: &Program, outcomes: Vec<Outcome>, only: &[String])
     }
     let of_root = |root: &Arc<Module>| {
         let own = outcomes.iter().filter(|outcome| outcome.declaration.origin == root.origin);
-        let Some(Paper { translation, .. }) = program.papers.iter().find(|paper| Arc::ptr_eq(&paper.module, root)) else {
+        let Some(Paper { translation, .. }) = program.papers.iter().find(|paper| Arc::ptr_eq(&paper.module, root))
+        else {
             return own.cloned().collect::<Vec<_>>();
         };
         let steps = own.flat_map(|lemma| lemma.steps.iter().map(move |step| (step.line, (lemma, &step.finding))));
@@ -37,7 +38,11 @@ pub fn holds(program: &Program, lemma: &Declaration, name: &str) -> bool {
 }
 
 /// `None` if the lemma that holds its steps is bad input.
-fn outcome(translation: &Translation, display: &Display, by_line: &BTreeMap<usize, (&Outcome, &Finding)>) -> Option<Outcome> {
+fn outcome(
+    translation: &Translation,
+    display: &Display,
+    by_line: &BTreeMap<usize, (&Outcome, &Finding)>,
+) -> Option<Outcome> {
     let source = &translation.files[display.place.file];
     let (mut steps, mut lemma) = (Vec::new(), None);
     for Relation { place, reading } in &display.steps {
@@ -47,16 +52,28 @@ fn outcome(translation: &Translation, display: &Display, by_line: &BTreeMap<usiz
                 lemma = Some(*found);
                 judged(translation, read, finding)
             }
-            Err(reason) => Finding { reading: Some(Reading::Unread), ..Finding::unknown(format!("not read: {reason}")) },
+            Err(reason) => {
+                Finding { reading: Some(Reading::Unread), ..Finding::unknown(format!("not read: {reason}")) }
+            }
         };
         let place = if place.file == display.place.file { *place } else { display.place };
-        steps.push(StepOutcome { line: source.line(place.offset), span: translation.span(place), role: Role::Fact, finding });
+        steps.push(StepOutcome {
+            line: source.line(place.offset),
+            span: translation.span(place),
+            role: Role::Fact,
+            finding,
+        });
     }
     let worst = |verdict| steps.iter().map(|step| &step.finding).find(|finding| finding.verdict == verdict);
     let finding = worst(Verdict::Refuted).or(worst(Verdict::Unknown)).or(worst(Verdict::Proved))?;
     let finding = Finding { reading: None, notes: Vec::new(), repairs: Vec::new(), ..finding.clone() };
     let span = translation.span(display.place);
-    let blank = || Statement { types: Vec::new(), variables: Vec::new(), hypotheses: Vec::new(), conclusion: Term::truth(true) };
+    let blank = || Statement {
+        types: Vec::new(),
+        variables: Vec::new(),
+        hypotheses: Vec::new(),
+        conclusion: Term::truth(true),
+    };
     let statement = lemma.map_or_else(|| Arc::new(blank()), |lemma| lemma.statement.clone());
     let declaration = Declaration {
         name: display.name.as_str().into(),
@@ -72,9 +89,10 @@ fn outcome(translation: &Translation, display: &Display, by_line: &BTreeMap<usiz
         claim_span: span,
         span: span.to(steps.last()?.span),
     };
-    let warnings = lemma.iter().flat_map(|lemma| &lemma.warnings).map(|warning| {
-        Diagnostic::new(span, warning.message()).within(source)
-    });
+    let warnings = lemma
+        .iter()
+        .flat_map(|lemma| &lemma.warnings)
+        .map(|warning| Diagnostic::new(span, warning.message()).within(source));
     Some(Outcome {
         declaration: Arc::new(declaration),
         statement,
@@ -92,7 +110,13 @@ fn outcome(translation: &Translation, display: &Display, by_line: &BTreeMap<usiz
 fn judged(translation: &Translation, read: &Understood, checked: &Finding) -> Finding {
     let mut finding = checked.clone();
     let relocate = |text: &mut String| *text = translation.with_source_lines(text);
-    finding.reason.iter_mut().chain(&mut finding.needs).chain(&mut finding.used).chain(&mut finding.notes).for_each(relocate);
+    finding
+        .reason
+        .iter_mut()
+        .chain(&mut finding.needs)
+        .chain(&mut finding.used)
+        .chain(&mut finding.notes)
+        .for_each(relocate);
     finding.counterexample.iter_mut().for_each(|values| values.retain(|(name, _)| read.names.contains(name)));
     if finding.verdict == Verdict::Refuted && !read.doubts.is_empty() {
         let values = finding.counterexample.iter().flatten().map(|(name, value)| format!(" {name} = {value}"));

@@ -62,7 +62,10 @@ pub struct Finding {
 #[derive(Clone, Debug)]
 pub enum Reading {
     /// The step as `.leq` text, and what its opaque quantities stand for.
-    As { text: String, remarks: Vec<String> },
+    As {
+        text: String,
+        remarks: Vec<String>,
+    },
     Unread,
 }
 

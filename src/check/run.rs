@@ -47,7 +47,8 @@ pub fn on_large_stack<T: Send>(work: impl FnOnce() -> T + Send) -> T {
 
 /// Checks a program. `progress` is told how many declarations are done, and of how many.
 pub fn run(program: &Program, options: &Options, progress: &(dyn Fn(usize, usize) + Sync)) -> Report {
-    let checker = Arc::new(Checker::new(program, options.effort, options.cancelled.clone()).remembering(options.memory.clone()));
+    let checker =
+        Arc::new(Checker::new(program, options.effort, options.cancelled.clone()).remembering(options.memory.clone()));
     let mut report = Report { errors: program.errors.clone(), ..Report::default() };
     let listed = listed(program, options, &mut report.errors);
     let everything = || program.modules.iter().flat_map(|module| module.declarations()).collect();
@@ -81,7 +82,8 @@ fn listed<'p>(program: &'p Program, options: &Options, errors: &mut Vec<Diagnost
     let only: Vec<String> = options.only.iter().map(|name| canonical_name(name)).collect();
     if errors.is_empty() {
         let displays = || program.papers.iter().flat_map(|paper| &paper.translation.displays);
-        let names = || all().map(|declaration| &*declaration.name).chain(displays().map(|display| display.name.as_str()));
+        let names =
+            || all().map(|declaration| &*declaration.name).chain(displays().map(|display| display.name.as_str()));
         let missing = only.iter().filter(|name| !names().any(|known| known == *name));
         errors.extend(missing.map(|name| no_such_declaration(name, names())));
         let is_empty = |module: &Arc<Module>| {
@@ -96,7 +98,8 @@ fn listed<'p>(program: &'p Program, options: &Options, errors: &mut Vec<Diagnost
             errors.extend(program.roots.iter().map(|module| message(module.source.name())));
         }
     }
-    let is_meant = |declaration: &Declaration, name: &str| *name == *declaration.name || latex::holds(program, declaration, name);
+    let is_meant =
+        |declaration: &Declaration, name: &str| *name == *declaration.name || latex::holds(program, declaration, name);
     all().filter(|declaration| only.is_empty() || only.iter().any(|name| is_meant(declaration, name))).collect()
 }
 

@@ -49,7 +49,8 @@ impl Arguments {
             emit(&standalone_statement(&module, "corollary", &parent.name, &outcome.statement))?;
         }
         if let Some(reason) = outcome.reason() {
-            let values = outcome.counterexample().into_iter().flatten().map(|(name, value)| format!("\n  {name} = {value}"));
+            let values =
+                outcome.counterexample().into_iter().flatten().map(|(name, value)| format!("\n  {name} = {value}"));
             let message = format!("{}: {reason}{}", outcome.verdict().word(), values.collect::<String>());
             let _ = writeln!(anstream::stderr(), "{}", printable(&message));
         }

@@ -25,9 +25,11 @@ pub fn readings(outcome: &Outcome) -> String {
 pub fn totals(report: &Report) -> Option<String> {
     let displays = report.outcomes.iter().filter(|outcome| outcome.is_display());
     let findings: Vec<_> = displays.flat_map(|outcome| &outcome.steps).map(|step| &step.finding).collect();
-    let read: Vec<Verdict> = findings.iter().filter(|finding| !finding.is_unread()).map(|finding| finding.verdict).collect();
+    let read: Vec<Verdict> =
+        findings.iter().filter(|finding| !finding.is_unread()).map(|finding| finding.verdict).collect();
     let count = |verdict| read.iter().filter(|found| **found == verdict).count();
     let [proved, refuted, unknown] = [Verdict::Proved, Verdict::Refuted, Verdict::Unknown].map(count);
     let unread = findings.len() - read.len();
-    (!findings.is_empty()).then(|| format!("steps: {proved} proved, {refuted} refuted, {unknown} unknown, {unread} unread"))
+    (!findings.is_empty())
+        .then(|| format!("steps: {proved} proved, {refuted} refuted, {unknown} unknown, {unread} unread"))
 }

@@ -32,7 +32,8 @@ fn an_import_has_the_same_fault() {
     let imported = leq(&["import", APPENDIX]);
     let report = check(&imported.stdout).json();
     let refuted = steps(&report).filter(|step| step["verdict"] == "refuted");
-    let lines: Vec<&str> = refuted.map(|step| imported.stdout.lines().nth(step["line"].as_u64().unwrap() as usize - 1).unwrap()).collect();
+    let lines: Vec<&str> =
+        refuted.map(|step| imported.stdout.lines().nth(step["line"].as_u64().unwrap() as usize - 1).unwrap()).collect();
     assert!(matches!(lines[..], [line] if line.ends_with("# line 72")), "{lines:?}");
     insta::assert_snapshot!(imported.stdout);
 }
@@ -41,14 +42,22 @@ fn an_import_has_the_same_fault() {
 fn what_is_opaque_undeclared_or_qualified_is_never_refuted() {
     for (formula, advice) in [
         (r"y \le 1", "for y : real"),
-        (r"\|w\| \le x", r"let \|w\| = X"),
+        (r"\|w\| \le x", r"let \|w\| = norm_1"),
         (r"\mathbb{E}[X]^2 \le \mathbb{E}[X^2]", "is opaque"),
         (r"f(x + 1) = f(x) + f(1)", "two readings"),
+        (r"x^2 \ge 1 \quad \text{(for large enough x)}", "may qualify it"),
         (r"x^2 \le 1 \quad \text{for $|x| \le 1$}", "may qualify it"),
     ] {
         let run = check_tex(&format!("% leq: for x : real\n\\[ {formula} \\]"));
         assert_eq!((run.status, step_verdicts(&run)), (3, vec!["2 unknown".to_string()]), "{formula}");
-        assert!(run.json()["results"][0]["steps"][0]["repairs"].as_array().unwrap().iter().any(|repair| repair.as_str().unwrap().contains(advice)), "{formula}");
+        assert!(
+            run.json()["results"][0]["steps"][0]["repairs"]
+                .as_array()
+                .unwrap()
+                .iter()
+                .any(|repair| repair.as_str().unwrap().contains(advice)),
+            "{formula}"
+        );
     }
 }
 

@@ -7,7 +7,11 @@ fn simplified(path: &str, text: &str) -> String {
     let print = |line: &str| {
         let (name, rest) = line.strip_prefix("corollary ")?.split_once(" = ")?;
         let (parent, changes) = rest.split_once(" with ")?;
-        let run = if parent.contains(' ') { leq(&["simplify", path, name]) } else { leq(&["simplify", path, parent, "--with", changes]) };
+        let run = if parent.contains(' ') {
+            leq(&["simplify", path, name])
+        } else {
+            leq(&["simplify", path, parent, "--with", changes])
+        };
         assert_eq!(run.status, 0, "{line}: {}", run.stderr);
         assert_ne!(check(&run.stdout).status, 2, "it does not stand alone:\n{}", run.stdout);
         Some(format!("# {rest}\n{}\n", run.stdout))
@@ -60,8 +64,18 @@ fn a_change_adds_no_hypothesis() {
 
 #[test]
 fn a_limit_is_never_a_substitution() {
-    for conclusion in ["1/t > 0", "t/t = 1", "t*log(t) < 0", "ceil(t) = 1", "ind(t > 0) = 1", "0^t = 0", "t != 0", "exists[y in real : 0 < y < t]"] {
-        let run = check(format!("lemma a for t : real assume 0 < t < 1 show {conclusion}\ncorollary c = a with t -> 0"));
+    for conclusion in [
+        "1/t > 0",
+        "t/t = 1",
+        "t*log(t) < 0",
+        "ceil(t) = 1",
+        "ind(t > 0) = 1",
+        "0^t = 0",
+        "t != 0",
+        "exists[y in real : 0 < y < t]",
+    ] {
+        let run =
+            check(format!("lemma a for t : real assume 0 < t < 1 show {conclusion}\ncorollary c = a with t -> 0"));
         assert_eq!(verdicts(&run.json()), ["a proved", "c unknown"], "{conclusion}");
     }
     assert_eq!(status("for t : real assume t > 0 show 1 < 1 + t", "with t -> 0 show 1 < 1"), 1);
@@ -69,7 +83,8 @@ fn a_limit_is_never_a_substitution() {
 
 #[test]
 fn simplify_says_when_its_result_is_not_proved() {
-    let file = [("a.leq", "lemma a for x, t : real assume t > 0 show x < t\nlemma b for t : real assume t > 0 show 1/t > 0")];
+    let file =
+        [("a.leq", "lemma a for x, t : real assume t > 0 show x < t\nlemma b for t : real assume t > 0 show 1/t > 0")];
     let of_false = leq_with(&file, &["simplify", "a.leq", "a", "--with", "t = 1"]);
     assert_ne!(of_false.status, 0);
     let undefined = leq_with(&file, &["simplify", "a.leq", "b", "--with", "t -> 0"]);

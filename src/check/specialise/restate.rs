@@ -8,12 +8,7 @@ use crate::prove::derived::{backwards, forwards, suppose};
 use crate::prove::rewrite::Simplifier;
 
 /// `original` has the hypotheses before the changes, if there were any. Those that no change reached are left alone.
-pub fn simplify(
-    context: &Context,
-    simplifier: &Simplifier,
-    result: &mut Specialised,
-    original: Option<&[Term]>,
-) {
+pub fn simplify(context: &Context, simplifier: &Simplifier, result: &mut Specialised, original: Option<&[Term]>) {
     let Specialised { claim, origins, proof: Ok(proof) } = result else { return };
     let budget = &context.budget;
     let facts = assuming(context, claim.premises()).with(proof);
@@ -34,7 +29,9 @@ pub fn simplify(
         let mut others = claim.premises();
         others.remove(at);
         let others = assuming(context, others);
-        let Some((new, gives_old)) = budget.within(budget.left() / 2, || hypothesis(&others, simplifier, &old, original.is_some())) else {
+        let Some((new, gives_old)) =
+            budget.within(budget.left() / 2, || hypothesis(&others, simplifier, &old, original.is_some()))
+        else {
             continue;
         };
         *proof = proof.cut(&gives_old);
@@ -66,7 +63,11 @@ fn hypothesis(others: &Context, simplifier: &Simplifier, old: &Term, is_changed:
     let (mut known, mut needed) = (others.clone(), Vec::new());
     for part in parts {
         let goal = meaning(&part);
-        match if goal.fresh_id() == 0 { attempt(others, &goal) } else { is_changed.then(|| others.side_condition(&goal)).flatten() } {
+        match if goal.fresh_id() == 0 {
+            attempt(others, &goal)
+        } else {
+            is_changed.then(|| others.side_condition(&goal)).flatten()
+        } {
             Some(evident) => known = known.with(&evident),
             None => needed.push(part),
         }

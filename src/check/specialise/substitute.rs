@@ -54,7 +54,7 @@ impl Substitution<'_> {
 
     /// A substituted variable stays if a value mentions it, as in `n = n + 1`.
     fn stays(&self, variable: &Var) -> bool {
-        let in_change = |change: &Change| matches!(change, Change::Value(_, term) | Change::Limit(_, term) if term.has_var(variable));
+        let in_change = |(Change::Value(_, term) | Change::Limit(_, term)): &Change| term.has_var(variable);
         !self.is_substituted(variable)
             || self.request.changes.iter().any(in_change)
             || self.request.hypotheses.iter().any(|membership| membership.has_var(variable))
@@ -105,7 +105,8 @@ impl Substitution<'_> {
         for (at, premise) in premises.iter().enumerate() {
             let Some((place, change)) = change(at) else { continue };
             // Where the original's own hypotheses contradict each other, the change is not to blame.
-            let is_contradicted = || attempt(&context, &premise.negated()).is_some() && attempt(&context, premise).is_none();
+            let is_contradicted =
+                || attempt(&context, &premise.negated()).is_some() && attempt(&context, premise).is_none();
             if is_closed_and_false(&claim.hypotheses[at]) || is_contradicted() {
                 let (before, after) = (print::text(&self.parent.hypotheses[place]), print::text(&claim.hypotheses[at]));
                 let message = format!("this falsifies the hypothesis `{before}`, which becomes `{after}`");

@@ -11,7 +11,7 @@ mod probability;
 pub use formula::{Reading, unfold_events};
 
 use super::Context;
-use super::derived::{assemble, conjuncts, sides, suppose};
+use super::derived::{assemble, conjuncts, sides, split, suppose};
 use crate::kernel::{Op, Sort, Term, Theorem, Var};
 
 /// A variable on its way down to its target, and what is known on the way.
@@ -140,20 +140,15 @@ impl Approach {
 
     /// Turns a theorem about the variable into a `just_above` fact, given one for each such hypothesis.
     fn hold(&self, theorem: &Theorem, facts: &[Theorem]) -> Option<Theorem> {
-        let all = || facts.iter().chain(&self.known);
         let above = self.target.less(&self.variable.term());
         let (mut theorem, mut used) = (theorem.clone(), Vec::new());
         for hypothesis in theorem.hypotheses().to_vec().iter().filter(|hypothesis| **hypothesis != above) {
-            // A part of a known conjunction may be assumed by itself.
-            let find = |fact: &Theorem| {
-                let content = self.content(fact);
-                (content == *hypothesis || conjuncts(&content).contains(hypothesis)).then_some(content)
-            };
-            let mut candidates: Box<dyn Iterator<Item = &Theorem>> =
-                if self.mentions(hypothesis) { Box::new(all()) } else { Box::new(facts.iter()) };
-            if let Some((fact, content)) = candidates.find_map(|fact| Some((fact, find(fact)?))) {
-                theorem =
-                    super::derived::split(&suppose(&content)).iter().fold(theorem, |theorem, part| theorem.cut(part));
+            let known = if self.mentions(hypothesis) { self.known.as_slice() } else { &[] };
+            let mut candidates = facts.iter().chain(known).map(|fact| (fact, self.content(fact)));
+            // A part of a known conjunction may have been assumed by itself.
+            let gives = |content: &Term| content == hypothesis || conjuncts(content).contains(hypothesis);
+            if let Some((fact, content)) = candidates.find(|(_, content)| gives(content)) {
+                theorem = split(&suppose(&content)).iter().fold(theorem, |theorem, part| theorem.cut(part));
                 used.push((fact, content));
             }
         }

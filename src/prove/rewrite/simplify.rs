@@ -128,7 +128,8 @@ impl Simplifier {
 
     fn is_order_inequality(&self, written: &Term) -> bool {
         let is_bound = |factors: &[Term]| factors[0].as_var().is_some_and(|var| var.id >= self.untouched.first_id);
-        sides(written, Op::Le).is_some_and(|(size, rate)| size.is(Op::Abs) && rate.arguments(Op::Mul).is_some_and(is_bound))
+        sides(written, Op::Le)
+            .is_some_and(|(size, rate)| size.is(Op::Abs) && rate.arguments(Op::Mul).is_some_and(is_bound))
     }
 
     /// A part that matters to the term `around` it only where `guard` holds.

@@ -74,13 +74,25 @@ struct Phrase {
 impl Phrase {
     fn has_word(&self, list: &str) -> Option<String> {
         let found = |item: &&Item| {
-            item.any(&|item| matches!(&item.shape, Shape::Text(words) if words.to_lowercase().split([' ', '(', ',']).any(|word| lists(list, word))))
+            let listed = |words: &str| words.to_lowercase().split([' ', '(', ',']).any(|word| lists(list, word));
+            item.any(&|item| matches!(&item.shape, Shape::Text(words) if listed(words)))
         };
         self.before.iter().find(found).map(Item::to_string)
     }
 
     fn has_sign(&self, list: &str) -> Option<&Item> {
         self.before.iter().find(|item| item.is_among(list))
+    }
+
+    /// Words or signs before it that restrict a claim, where the restriction is not a formula that can be read.
+    fn qualifier(&self) -> Option<String> {
+        let is_unread = |words: &String| {
+            let has_relation = ["<", ">", "=", "\\le", "\\ge", "\\ne", "\\in"].iter().any(|sign| words.contains(sign));
+            let is_universal = self.has_word("all any every each").is_some() && self.has_word("large small").is_none();
+            has_relation || !(self.has_relation() || is_universal || self.has_word("by since because using").is_some())
+        };
+        let condition = self.has_word(CONDITIONS).filter(is_unread);
+        condition.or(self.has_word(QUALIFIERS)).or(self.has_sign("\\exists").map(Item::to_string))
     }
 
     fn has_relation(&self) -> bool {
@@ -191,11 +203,7 @@ pub fn chains(display: &[Item], is_gathered: bool) -> Vec<Chain> {
                 }
                 role => role,
             };
-            let is_bare = role == Role::Condition
-                && phrase.items.is_empty()
-                && phrase.before.iter().any(|item| item.to_string().contains('$'));
-            let qualifier = phrase.has_word(QUALIFIERS).or(phrase.has_sign("\\exists").map(Item::to_string));
-            let qualifier = qualifier.or_else(|| phrase.has_word(CONDITIONS).filter(|_| is_bare));
+            let qualifier = phrase.qualifier();
             if role == Role::Claim && !phrase.items.is_empty() {
                 claims += 1;
                 match chains

@@ -5,7 +5,7 @@ use super::layout::lay_out;
 use super::scope::{Role, Statement, is_name_part};
 use super::tokens::Token;
 use crate::syntax::tree::{Definition, Expr, ExprKind, Group, Infix, ItemKind, Premise};
-use crate::syntax::{Diagnostic, nearest, parse_file, parse_term};
+use crate::syntax::{Diagnostic, Name, nearest, parse_file, parse_term};
 
 const WORDS: [&str; 11] =
     ["for", "assume", "let", "def", "constant", "import", "notation", "skip", "check", "begin", "end"];
@@ -71,9 +71,8 @@ fn premises(text: &str) -> Result<Vec<Statement>, Diagnostic> {
     let statements = |premise| match premise {
         Premise::Assumption(fact) => vec![Statement::Assumption(text[fact.claim.span.range()].to_string())],
         Premise::Variables(Group { names, sort }) => {
-            let variable = |name: crate::syntax::Name| {
-                Statement::Variable(name.text, role(&sort), text[sort.span.range()].to_string())
-            };
+            let variable =
+                |name: Name| Statement::Variable(name.text, role(&sort), text[sort.span.range()].to_string());
             names.into_iter().map(variable).collect()
         }
     };

@@ -1,5 +1,6 @@
-//! Writes steps as lemmas. Neighbouring displays with the same premises share one, so that each may use those before it.
+//! Writes steps as lemmas. Neighbouring displays with the same premises share one, and so their facts.
 
+use super::document::split_at_equals;
 use super::reading::Quantities;
 use super::scope::{Entry, Scope, Statement, Uses, is_name_part};
 use super::steps::{Reading, Step};
@@ -8,12 +9,14 @@ use super::{Display, Relation, Understood};
 use crate::syntax::{Source, canonical_name};
 use indexmap::IndexMap;
 use std::collections::{BTreeMap, BTreeSet};
+use std::rc::Rc;
 use std::sync::Arc;
 
 const MOST_DISPLAYS_IN_LEMMA: usize = 24;
 /// How many earlier displays a new lemma repeats, to have them as facts.
 const MOST_REPEATED: usize = 6;
-const LONGEST_PREMISE: usize = 100_000;
+/// `let`s that use each other can double a text at each step. Past this they are left, and are then unknown names.
+const LONGEST_UNFOLDING: usize = 100_000;
 
 /// The steps of one display, and what holds there.
 #[derive(Clone)]
@@ -58,7 +61,10 @@ impl Block {
             Statement::Assumption(_) => ids.contains(&entry.id),
             Statement::Alias(..) | Statement::Global(..) => true,
         };
-        let is_latest = |entry: &&std::rc::Rc<Entry>| !matches!(&entry.statement, Statement::Variable(name, ..) if self.scope.find(name).is_some_and(|(_, found)| found.id != entry.id));
+        let is_latest = |entry: &&Rc<Entry>| match &entry.statement {
+            Statement::Variable(name, ..) => self.scope.find(name).is_some_and(|(_, found)| found.id == entry.id),
+            _ => true,
+        };
         self.scope.entries.iter().filter(is_latest).all(|entry| is_kept(entry))
             && uses.quantities.iter().all(|name| scope.find(name).is_none())
     }
@@ -221,18 +227,18 @@ impl<'a> Emitter<'a> {
                 .collect::<Vec<_>>()
         };
         let opaque = quantities(&reading.uses).into_iter().filter(|(_, quantity)| quantity.is_opaque);
-        let legend = opaque.map(|(name, quantity)| format!("{name} stands for `{}`", quantity.latex));
+        let legend = opaque.map(|(name, quantity)| quantity.legend(&name));
         let mut uses = reading.uses.clone();
         scope.premises().for_each(|entry| uses.add(&entry.uses));
         let (opaque, undeclared): (Vec<_>, Vec<_>) = quantities(&uses)
             .into_iter()
             .filter(|(name, _)| scope.find(name).is_none())
             .partition(|(_, quantity)| quantity.is_opaque);
-        let mut doubts: Vec<String> =
-            opaque.iter().map(|(_, quantity)| format!("`{}` is opaque; {}", quantity.latex, quantity.advice)).collect();
+        let mut doubts: Vec<String> = opaque.iter().map(|(name, quantity)| quantity.advice(name)).collect();
         if !undeclared.is_empty() {
             let names = undeclared.into_iter().map(|(name, _)| name).collect::<Vec<_>>().join(", ");
-            doubts.insert(0, format!("nothing is declared of {names}; write `% leq: for {names} : real`, and `% leq: assume` what is known"));
+            let advice = format!("write `% leq: for {names} : real`, and `% leq: assume` what is known");
+            doubts.insert(0, format!("nothing is declared of {names}; {advice}"));
         }
         let declared = scope.premises().filter_map(|entry| match &entry.statement {
             Statement::Variable(name, ..) => Some(name.clone()),
@@ -254,7 +260,7 @@ fn unfolded(text: &str, lets: &BTreeMap<usize, &Entry>) -> String {
             Some(body) => format!("({})", body.trim()),
             None => function_text(rest),
         };
-        if text.len().saturating_mul(body.len()) < LONGEST_PREMISE * 100 {
+        if text.matches(name.as_str()).count() * body.len() < LONGEST_UNFOLDING {
             let letters: Vec<char> = text.chars().collect();
             let pieces = letters.chunk_by(|a, b| is_name_part(*a) == is_name_part(*b)).map(String::from_iter);
             text = pieces.map(|piece| if canonical_name(&piece) == *name { body.clone() } else { piece }).collect();
@@ -265,7 +271,7 @@ fn unfolded(text: &str, lets: &BTreeMap<usize, &Entry>) -> String {
 
 /// `(x, y : real) = body` as `fun[x in real, y in real : body]`.
 fn function_text(rest: &str) -> String {
-    let (parameters, body) = super::document::split_at_equals(rest).unwrap_or_default();
+    let (parameters, body) = split_at_equals(rest).unwrap_or_default();
     let (mut sort, mut bindings) = ("", Vec::new());
     for parameter in parameters[1..parameters.len() - 1].rsplit(',') {
         let (name, own) = parameter.split_once(':').unwrap_or((parameter, sort));

@@ -63,7 +63,8 @@ impl Macros {
         }
     }
 
-    /// Whether the token is a macro that opens or closes an environment or a display. Others matter only inside displays.
+    /// Whether the token is a macro that opens or closes an environment or a display.
+    /// Others matter only inside displays.
     pub fn is_structural(&self, token: &Token) -> bool {
         self.definition(token).is_some_and(|definition| {
             let body = &definition.body;

@@ -68,7 +68,10 @@ impl Translation {
             let place = self.origins.get(line.checked_sub(1)?)?;
             Some(format!("{}{rest}", self.files[place.file].line(place.offset)))
         };
-        let parts = message.split("line ").enumerate().map(|(at, part)| relocate(part).filter(|_| at > 0).unwrap_or(part.to_string()));
+        let parts = message
+            .split("line ")
+            .enumerate()
+            .map(|(at, part)| relocate(part).filter(|_| at > 0).unwrap_or(part.to_string()));
         parts.collect::<Vec<_>>().join("line ")
     }
 }

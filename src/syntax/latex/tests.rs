@@ -57,7 +57,10 @@ fn terms_are_read_as_they_are_drawn() {
         (r"{n \choose m} {a \over b}", "binom(n, m)*a/b"),
         (r"10\,000 + 1{,}000 + .5", "10000 + 1000 + 0.5"),
         (r"n(1 - x)^2 + g(1 - x)^2", "n*(1 - x)^2 + g(1 - x)^2"),
-        (r"\widehat{R}_S + \bar x' + x_{t+1} + h^* + w^{(t)} + \mathcal{N}", "Rhat_S + xbar' + x_t_plus_1 + h_star + w_at_t + Ncal"),
+        (
+            r"\widehat{R}_S + \bar x' + x_{t+1} + h^* + w^{(t)} + \mathcal{N}",
+            "Rhat_S + xbar' + x_t_plus_1 + h_star + w_at_t + Ncal",
+        ),
         (r"\underbrace{a + b}_{\le 1} + \textcolor{red}{c} + {\color{blue} x}", "a + b + c + x"),
         (r"\sum_{i=1}^n g_i^2 + 1", "sum[i in 1..n : g(i)^2] + 1"),
         (r"\sum_{n=1}^\infty 2^{-n}", "sum[n' in 1..infinity : 2^(-n')]"),
@@ -81,7 +84,7 @@ fn two_readings_are_never_guessed() {
     let translation = translated(r"\[ f(x+y)^2 \ge 0 \]");
     let read = translation.displays[0].steps[0].reading.as_ref().unwrap();
     assert_eq!(read.text, "call_1 >= 0");
-    assert!(read.doubts[0].contains("for f : real -> real"));
+    assert!(read.doubts[0].contains("for f : real -> real") && read.remarks[0].contains("a product or a call"));
 }
 
 #[test]
@@ -92,8 +95,12 @@ fn rows_and_words_make_chains() {
         (r"a &= b + \\ & c \\ &\quad - x \le y", vec!["a = b + c - x", "b + c - x <= y"]),
         (r"a &= 2b & x &= 2y", vec!["a = 2*b", "x = 2*y"]),
         (r"a \le 2b \quad\text{and}\quad x \le y", vec!["a <= 2*b", "x <= y"]),
-        (r"a &\overset{(i)}{\le} b && \text{since } x \ge 0 \\ &\le c \quad (\text{by Jensen}) \tag{1}", vec!["a <= b", "b <= c"]),
+        (
+            r"a &\overset{(i)}{\le} b && \text{since } x \ge 0 \\ &\le c \quad (\text{by Jensen}) \tag{1}",
+            vec!["a <= b", "b <= c"],
+        ),
         (r"2a \le b \quad \text{for all } x \ge 1", vec!["x >= 1 => 2*a <= b"]),
+        (r"2a \le b \quad \forall x \in (0, 1]", vec!["0 < x <= 1 => 2*a <= b"]),
         (r"2a \le b, \qquad 0 < x < 1", vec!["0 < x < 1 => 2*a <= b"]),
         (r"\forall x > 0: \quad 2x \ge x", vec!["x > 0 => 2*x >= x"]),
         (r"a \le b \implies 2a \le 2b \iff c > 0", vec!["a <= b => 2*a <= 2*b", "2*a <= 2*b <=> c > 0"]),
@@ -109,7 +116,9 @@ fn macros_expand_within_a_limit() {
     let macros = r"\newcommand{\p}[2][2]{(#2)^#1} \def\h#1{\frac{#1}2} \let\old\sqrt \renewcommand\sqrt[1]{\old{#1}}
         \DeclareMathOperator{\err}{err} \DeclarePairedDelimiter\abs{\lvert}{\rvert} \def\be{\begin{equation}} \def\ee{\end{equation}}
         \def\forever{\forever\forever}";
-    let found = readings(&format!(r"{macros} \be \p{{x+1}} + \p[3]x \le \h\err + \abs*{{\sqrt y}} \ee \[ \forever = 1 \] $a$$b$ $$1<2$$"));
+    let found = readings(&format!(
+        r"{macros} \be \p{{x+1}} + \p[3]x \le \h\err + \abs*{{\sqrt y}} \ee \[ \forever = 1 \] $a$$b$ $$1<2$$"
+    ));
     assert_eq!(found[0], "(x + 1)^2 + x^3 <= err/2 + abs(sqrt(y))");
     assert_eq!(found[1..], ["unread: its macros expand to more than 20000 tokens", "1 < 2"]);
 }
@@ -125,7 +134,22 @@ fn inputs_are_followed_and_cycles_refused() {
 
 #[test]
 fn deep_and_long_displays_are_refused() {
-    for unit in ["{", "(", r"\sqrt", r"\frac1", r"\hat", "x^{", "|", r"\log", r"\sum_{i=1}^2", r"\tanh(", r"\nabla", "-", r"\lceil", r"x'"] {
+    for unit in [
+        "{",
+        "(",
+        r"\sqrt",
+        r"\frac1",
+        r"\hat",
+        "x^{",
+        "|",
+        r"\log",
+        r"\sum_{i=1}^2",
+        r"\tanh(",
+        r"\nabla",
+        "-",
+        r"\lceil",
+        r"x'",
+    ] {
         for count in [30, 3_000, 100_000] {
             assert_eq!(display(&format!("{} x = 1", unit.repeat(count))).len(), 1, "{unit}");
         }

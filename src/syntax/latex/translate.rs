@@ -32,7 +32,9 @@ pub fn translate(main: &Arc<Source>, load: Loader) -> Translation {
     let (text, origins) = emitter.finish();
     document.errors.extend(errors);
     if document.errors.is_empty() && !events.iter().any(|event| matches!(event, Event::Display(_))) {
-        document.errors.push(Diagnostic::unplaced(format!("nothing to check: {} has no displayed formula", main.name())));
+        document
+            .errors
+            .push(Diagnostic::unplaced(format!("nothing to check: {} has no displayed formula", main.name())));
     }
     Translation { text, origins, files: document.files, displays, errors: document.errors }
 }

@@ -9,7 +9,7 @@ pub use names::{has_label, symbol_name};
 pub use opaque::Quantities;
 
 use super::chains::Chain;
-use super::layout::{Item, RELATIONS, latex};
+use super::layout::{Item, RELATIONS, Shape, latex};
 use super::scope::{Scope, Uses};
 
 const LONGEST_TEXT: usize = 20_000;
@@ -79,6 +79,11 @@ impl<'a> Reader<'a> {
         if chain.relations.is_empty() {
             return Err("a condition has no relation".to_string());
         }
+        if let ([element, set], [relation]) = (chain.sides.as_slice(), chain.relations.as_slice())
+            && relation.token() == "\\in"
+        {
+            return self.membership(element, set);
+        }
         let mut text = self.side(&chain.sides[0])?;
         for (item, side) in chain.relations.iter().zip(&chain.sides[1..]) {
             if item.token() == "\\ne" && chain.relations.len() > 1 {
@@ -87,6 +92,34 @@ impl<'a> Reader<'a> {
             text += &format!(" {} {}", relation(item)?, self.side(side)?);
         }
         Ok(text)
+    }
+
+    /// In an interval, or in the reals, the integers or the naturals. Papers differ on whether 0 is a natural.
+    fn membership(&mut self, element: &[Item], set: &[Item]) -> Result<String, Unread> {
+        let element = self.side(element)?;
+        let unread = || format!("`{}` is not a set that leq reads", latex(set));
+        match (set, latex(set).as_str()) {
+            (_, "\\mathbb{R}") => Ok(format!("{element} in real")),
+            (_, "\\mathbb{Z}") => Ok(format!("{element} in int")),
+            (_, "\\mathbb{N}") => {
+                self.uses
+                    .guesses
+                    .insert("`\\mathbb{N}` is read as starting at 0; declare the variable instead".to_string());
+                Ok(format!("{element} in nat"))
+            }
+            ([interval @ Item { shape: Shape::Brackets(opening, ends, closing), .. }], _)
+                if !interval.has_scripts() =>
+            {
+                let sign = |bracket: &str| {
+                    [("[", "<="), ("]", "<="), ("(", "<"), (")", "<")].into_iter().find(|(known, _)| *known == bracket)
+                };
+                let (((_, from), (_, to)), ends) =
+                    (sign(opening).zip(sign(closing)).ok_or_else(unread)?, self.arguments(ends)?);
+                let [low, high] = ends.as_slice() else { return Err(unread()) };
+                Ok(format!("{} {from} {element} {to} {}", low.text, high.text))
+            }
+            _ => Err(unread()),
+        }
     }
 
     fn sum(&mut self, items: &[Item]) -> Result<Piece, Unread> {

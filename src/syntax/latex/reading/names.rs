@@ -61,7 +61,9 @@ pub fn symbol_name(item: &Item) -> Option<String> {
 /// The letters of `\mathrm{err}` or `\text{err}`.
 pub fn word(item: &Item) -> Option<String> {
     let letters = match &item.shape {
-        Shape::Command(_, arguments) if arguments[0].iter().any(|part| part.is_deeper_than(DEEPEST_SYMBOL)) => return None,
+        Shape::Command(_, arguments) if arguments[0].iter().any(|part| part.is_deeper_than(DEEPEST_SYMBOL)) => {
+            return None;
+        }
         Shape::Text(words) => words.trim().replace(['-', ' '], "_"),
         Shape::Command(font, arguments) if font == "\\mathrm" => {
             let (last, others) = arguments[0].split_last()?;

@@ -26,11 +26,30 @@ pub struct Quantity {
     sign: Sign,
     /// False for a symbol that is only undeclared.
     pub is_opaque: bool,
-    /// For an opaque quantity, the `% leq:` lines that would say what it is.
-    pub advice: String,
+    /// The name of `f`, if it is an `f(x + y)` that may be a product or a call.
+    ambiguous_head: Option<String>,
 }
 
 impl Quantity {
+    /// The `% leq:` lines that would say what an opaque quantity is.
+    pub fn advice(&self, name: &str) -> String {
+        let latex = &self.latex;
+        match &self.ambiguous_head {
+            Some(head) => format!(
+                "`{latex}` has two readings; write `% leq: for {head} : real` for a product, or `% leq: for {head} : real -> real` for a call"
+            ),
+            None => format!(
+                "`{latex}` is opaque; write `% leq: for {name} : real` and `% leq: let {latex} = {name}`, and assume what is known of it"
+            ),
+        }
+    }
+
+    /// What it stands for, in a report.
+    pub fn legend(&self, name: &str) -> String {
+        let aside = if self.ambiguous_head.is_some() { ", which may be a product or a call" } else { "" };
+        format!("{name} stands for `{}`{aside}", self.latex)
+    }
+
     /// What is known of it, as a hypothesis.
     pub fn fact(&self, name: &str) -> Option<String> {
         match self.sign {
@@ -121,14 +140,19 @@ fn sign_of(items: &[Item]) -> Sign {
 
 impl Reader<'_> {
     pub(super) fn opaque(&mut self, kind: &'static str, items: &[Item], sign: Sign) -> Result<Piece, Unread> {
-        let advice =
-            format!("write `% leq: for X : real` and `% leq: let {} = X`, and assume what is known of X", latex(items));
-        self.opaque_with(kind, items, sign, advice)
+        self.opaque_with(kind, items, sign, None)
     }
 
-    fn opaque_with(&mut self, kind: &'static str, items: &[Item], sign: Sign, advice: String) -> Result<Piece, Unread> {
+    fn opaque_with(
+        &mut self,
+        kind: &'static str,
+        items: &[Item],
+        sign: Sign,
+        ambiguous_head: Option<String>,
+    ) -> Result<Piece, Unread> {
         self.check_indices(items)?;
-        let name = self.quantities.opaque(kind, Quantity { latex: latex(items), sign, is_opaque: true, advice });
+        let name =
+            self.quantities.opaque(kind, Quantity { latex: latex(items), sign, is_opaque: true, ambiguous_head });
         self.uses.quantities.insert(name.clone());
         Ok(Piece::new(Level::Atom, name))
     }
@@ -140,7 +164,7 @@ impl Reader<'_> {
             name.push('_');
         }
         let quantity =
-            Quantity { latex: symbol.to_string(), sign: Sign::Unknown, is_opaque: false, advice: String::new() };
+            Quantity { latex: symbol.to_string(), sign: Sign::Unknown, is_opaque: false, ambiguous_head: None };
         self.quantities.by_name.entry(name.clone()).or_insert(quantity);
         self.uses.quantities.insert(name.clone());
         Ok(Piece::new(Level::Atom, name))
@@ -179,10 +203,7 @@ impl Reader<'_> {
         *rest = whole;
         if self.may_be_product(head, brackets) {
             *rest = &whole[2..];
-            let advice = format!(
-                "it has two readings: write `% leq: for {name} : real` for a product, or `% leq: for {name} : real -> real` for a call"
-            );
-            return self.opaque_with("call", &whole[..2], Sign::Unknown, advice);
+            return self.opaque_with("call", &whole[..2], Sign::Unknown, Some(name));
         }
         if head.token() == "P" && content.iter().any(Item::is_relation) {
             return self.take("probability", rest, 2, Sign::Fraction, true);
@@ -210,7 +231,12 @@ impl Reader<'_> {
                 self.take("product", rest, product, Sign::Unknown, false)?
             }
             "Pr" | "P" | "Prob" if brackets.is_some() => self.take("probability", rest, 2, Sign::Fraction, true)?,
-            "1" | "I" if brackets.is_some() || head.subscript.is_some() => self.indicator(rest, brackets)?,
+            "1" | "I"
+                if brackets.is_some()
+                    || head.subscript.iter().flatten().any(|item| operator == "1" || item.any(&Item::is_relation)) =>
+            {
+                self.indicator(rest, brackets)?
+            }
             "Var" | "var" | "V" if brackets.is_some() => {
                 self.take("variance", rest, 2, Sign::Nonnegative, items[1].inside("[").is_some())?
             }
