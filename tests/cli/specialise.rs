@@ -96,9 +96,9 @@ fn simplify_says_when_its_result_is_not_proved() {
 fn a_tagged_axiom_rewrites_only_where_its_conditions_hold() {
     let run = check(
         r#"constant k : real
-        @rewrite axiom fold for x : real assume x > 0 show sin(k*x)*cos(k*x) = x cite "for this test"
-        lemma inside for y : real assume y > 1 show cos(k*y)*3*sin(k*y) + 1 = 3*y + 1
-        lemma outside for y : real show sin(k*y)*cos(k*y) = y"#,
+        @rewrite axiom fold for x : real assume x > 0 show max(k*x, 0)*exp(x) = 0 cite "for this test"
+        lemma inside for y : real assume y > 1 show exp(y)*3*max(k*y, 0) + y = y
+        lemma outside for y : real show max(k*y, 0)*exp(y) = 0"#,
     );
     assert_eq!(verdicts(&run.json())[1..], ["inside proved", "outside unknown"]);
 }
