@@ -5,7 +5,9 @@ mod commands;
 mod contract;
 mod input;
 mod library;
+mod reading_latex;
 mod snapshots;
+mod specialise;
 
 use std::path::{Path, PathBuf};
 use std::process::Command;

@@ -51,6 +51,9 @@ impl Block {
 
     /// Whether its steps mean the same, and still hold, in `scope`.
     fn holds_in(&self, scope: &Scope) -> bool {
+        if self.scope.entries.iter().map(|entry| entry.id).eq(scope.entries.iter().map(|entry| entry.id)) {
+            return true;
+        }
         let ids: BTreeSet<usize> = scope.entries.iter().map(|entry| entry.id).collect();
         let uses = self.uses();
         let is_kept = |entry: &Entry| match &entry.statement {

@@ -13,7 +13,7 @@ use crate::syntax::{Diagnostic, Source};
 use std::rc::Rc;
 use std::sync::Arc;
 
-const MOST_DIRECTIVES: usize = 2_000;
+const MOST_DIRECTIVES: usize = 500;
 
 pub fn translate(main: &Arc<Source>, load: Loader) -> Translation {
     let mut document = Document::read(main, load);
