@@ -83,19 +83,18 @@ impl State {
             columns.extend(waiting.iter().flat_map(|fact| monomials(fact.poly())).cloned());
         }
         let (mut rows, mut visited, mut atoms) = (Vec::new(), 0, Vec::new());
+        let mut offered = rustc_hash::FxHashSet::default();
         while visited < columns.len() && columns.len() < MAX_MONOMIALS {
+            let known = atoms.len();
             for (atom, _) in columns[visited..].iter().flat_map(Monomial::factors) {
                 if !atoms.contains(atom) {
-                    if atom.is_log()
-                        && !atom.is_number()
-                        && !atoms.iter().any(|known: &crate::kernel::Atom| known.is_log() && !known.is_number())
-                    {
-                        waiting.extend(self.log_facts());
-                    }
                     waiting.extend(self.atom_facts(atom));
                     atoms.push(atom.clone());
                 }
             }
+            let mut logarithms = self.log_facts(&atoms[known..]);
+            logarithms.retain(|fact| offered.insert((fact.poly().clone(), fact.relation())));
+            waiting.extend(logarithms);
             visited = columns.len();
             let (near, far): (Vec<_>, Vec<_>) =
                 waiting.into_iter().partition(|fact| monomials(fact.poly()).any(|monomial| columns.contains(monomial)));

@@ -75,7 +75,7 @@ impl State {
         }
         self.lacks_signs.set(true);
         let is_variable = poly.len() == 1 && poly.atoms().iter().all(|atom| atom.term().as_var().is_some());
-        if !self.deep.get() || self.nesting.get() >= 2 || !self.searched.borrow_mut().insert(poly.clone()) {
+        if !self.deep.get() || self.nesting.get() >= 2 || !self.is_worth_searching(poly) {
             return cheap;
         }
         let direction = self.guess_sign(poly).filter(|&direction| direction != 0)?;
@@ -96,6 +96,14 @@ impl State {
         let sign = Sign { negative: direction < 0, proof };
         self.settled.borrow_mut().signs.insert(poly.clone(), sign.clone());
         Some(sign)
+    }
+
+    /// Whether the sign has not been searched for, here or in a state that this one extends by unrelated facts.
+    fn is_worth_searching(&self, poly: &Poly) -> bool {
+        let (vars, given) = (poly.term().vars(), &self.knowledge.borrow().given);
+        let is_related = |fact: &Theorem| vars.iter().any(|var| fact.conclusion().has_var(var));
+        let before = self.searched.borrow_mut().insert(poly.clone(), given.len());
+        before.is_none_or(|count| given[count..].iter().any(is_related))
     }
 
     /// The sign of a term, in the form that the kernel's normal form asks for.

@@ -6,7 +6,7 @@ use super::signs::Sign;
 use crate::kernel::{Atom, Bounds, Inequality, Normal, Poly, Relation, Term, Theorem};
 use crate::prove::budget::Budget;
 use crate::sample::Point;
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 use std::cell::{Cell, OnceCell, RefCell};
 use std::rc::{Rc, Weak};
 
@@ -63,7 +63,7 @@ pub struct Provisional {
     pub signs: FxHashMap<Poly, Option<Sign>>,
     pub bounds: FxHashMap<Term, Bounds>,
     pub atom_facts: FxHashMap<Atom, Vec<Inequality>>,
-    pub log_facts: Option<Vec<Inequality>>,
+    pub logarithms: FxHashMap<(Poly, Relation), Vec<Inequality>>,
 }
 
 /// Results that only an equation could change.
@@ -71,6 +71,7 @@ pub struct Provisional {
 pub struct Settled {
     pub normals: FxHashMap<Term, Normal>,
     pub signs: FxHashMap<Poly, Sign>,
+    pub logarithms: FxHashMap<(Poly, Relation), Vec<Inequality>>,
 }
 
 pub struct State {
@@ -88,8 +89,8 @@ pub struct State {
     pub active: RefCell<Vec<Term>>,
     /// Whether a normal form has wanted a sign that only a search could give.
     pub lacks_signs: Cell<bool>,
-    /// The polynomials whose sign has been searched for.
-    pub searched: RefCell<FxHashSet<Poly>>,
+    /// The polynomials whose sign has been searched for, each with the number of facts given then.
+    pub searched: RefCell<FxHashMap<Poly, usize>>,
     /// How many searches for a sign are under way.
     pub nesting: Cell<u32>,
     /// Terms besides the facts that test points must give a value, and the points to start from.
@@ -134,6 +135,7 @@ impl State {
         let state = self.blank();
         state.knowledge.replace(self.knowledge.borrow().clone());
         state.lacks_signs.set(self.lacks_signs.get());
+        state.searched.replace(self.searched.borrow().clone());
         let settled = self.settled.borrow();
         if settled.normals.len() <= MAX_INHERITED {
             state.settled.replace(settled.clone());
@@ -175,7 +177,10 @@ impl State {
         state.deep.set(deep);
         if deep && state.lacks_signs.get() {
             state.forget_provisional();
-            state.reconsider(|entry| !entry.settled);
+            // Facts about other things than the goal keep the form that they have.
+            let vars: Vec<_> = state.sampling.borrow().0.iter().flat_map(Term::vars).collect();
+            let is_related = |fact: &Term| vars.is_empty() || vars.iter().any(|var| fact.has_var(var));
+            state.reconsider(|entry| !entry.settled && is_related(entry.source.conclusion()));
         }
         state
     }

@@ -12,9 +12,7 @@ pub fn moves(goal: &Goal) -> Vec<Move> {
     let state = &goal.state;
     let atoms = goal.poly.atoms();
     let mut facts = state.cleared_facts();
-    if atoms.iter().any(|atom| atom.is_log() && !atom.is_number()) {
-        facts.extend(state.log_facts());
-    }
+    facts.extend(state.log_facts(&atoms));
     // An atom that the goal lacks can still bound one that it has, as `x <= max(x, y)` does.
     facts.extend(atoms.iter().flat_map(|atom| state.atom_facts(atom)));
     let mut moves = Vec::new();

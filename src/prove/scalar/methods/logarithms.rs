@@ -3,38 +3,50 @@
 use crate::kernel::{Atom, Inequality, Monomial, Op, Poly, Relation, Term, comparison};
 use crate::number::Rational;
 use crate::prove::scalar::search::{Fuel, Goal, Move};
-use crate::prove::scalar::state::State;
+use crate::prove::scalar::state::{Entry, State};
 use std::cell::OnceCell;
 
 impl State {
-    /// The logarithms of the facts whose smaller side is positive.
-    pub fn log_facts(&self) -> Vec<Inequality> {
-        if let Some(facts) = &self.provisional.borrow().log_facts {
-            return facts.clone();
-        }
-        self.provisional.borrow_mut().log_facts = Some(Vec::new());
-        let (entries, mut found) = (self.knowledge.borrow().entries.clone(), Vec::<Inequality>::new());
-        for entry in entries.iter().rev() {
-            let Some((fact, first)) = entry.forms.last().zip(entry.forms.first()) else {
-                continue;
-            };
-            let (low, high) = fact.poly().sides();
-            let split =
-                (!low.is_zero() && !high.is_zero() && fact.poly().len() <= 4).then(|| (fact, low.term(), high.term()));
-            let written = comparison(entry.source.conclusion()).filter(|_| fact.poly().len() > 2);
-            let written = written.map(|(low, high, _)| (first, low.clone(), high.clone()));
-            for logarithm in
-                split.into_iter().chain(written).flat_map(|(fact, low, high)| self.logarithms(fact, &low, &high))
-            {
-                let cleared = self.cleared(&logarithm);
-                for form in [Some(logarithm), cleared].into_iter().flatten() {
-                    if !found.iter().any(|known| known.poly() == form.poly() && known.relation() == form.relation()) {
-                        found.push(form);
-                    }
-                }
+    /// The logarithms of the facts that mention an unknown under one of these logarithms.
+    pub fn log_facts(&self, atoms: &[Atom]) -> Vec<Inequality> {
+        let logs = atoms.iter().filter(|atom| atom.is_log() && !atom.is_number());
+        let unknowns: Vec<Atom> = logs.flat_map(|atom| Poly::atom(atom).unknowns()).collect();
+        let is_related = |fact: &Inequality| unknowns.iter().any(|unknown| fact.poly().depends_on(unknown));
+        let (mut entries, mut found) = (self.knowledge.borrow().entries.clone(), Vec::<Inequality>::new());
+        entries.retain(|entry| !unknowns.is_empty() && entry.forms.last().is_some_and(is_related));
+        for form in entries.iter().rev().flat_map(|entry| self.logarithms_of(entry)) {
+            if !found.iter().any(|known| known.poly() == form.poly() && known.relation() == form.relation()) {
+                found.push(form);
             }
         }
-        self.provisional.borrow_mut().log_facts = Some(found.clone());
+        found
+    }
+
+    /// The logarithms of one fact, both as written and with its terms sorted to the two sides.
+    fn logarithms_of(&self, entry: &Entry) -> Vec<Inequality> {
+        let (Some(first), Some(fact)) = (entry.forms.first(), entry.forms.last()) else {
+            return Vec::new();
+        };
+        let key = (fact.poly().clone(), fact.relation());
+        let settled = self.settled.borrow().logarithms.get(&key).cloned();
+        if let Some(known) = settled.or_else(|| self.provisional.borrow().logarithms.get(&key).cloned()) {
+            return known;
+        }
+        self.provisional.borrow_mut().logarithms.insert(key.clone(), Vec::new());
+        let (low, high) = fact.poly().sides();
+        let split =
+            (!low.is_zero() && !high.is_zero() && fact.poly().len() <= 4).then(|| (fact, low.term(), high.term()));
+        let written = comparison(entry.source.conclusion()).filter(|_| fact.poly().len() > 2);
+        let written = written.map(|(low, high, _)| (first, low.clone(), high.clone()));
+        let (found, settled) = self.watching(|| {
+            let logarithms =
+                split.into_iter().chain(written).flat_map(|(fact, low, high)| self.logarithms(fact, &low, &high));
+            logarithms.flat_map(|logarithm| [self.cleared(&logarithm), Some(logarithm)]).flatten().collect::<Vec<_>>()
+        });
+        match settled {
+            true => self.settled.borrow_mut().logarithms.insert(key, found.clone()),
+            false => self.provisional.borrow_mut().logarithms.insert(key, found.clone()),
+        };
         found
     }
 

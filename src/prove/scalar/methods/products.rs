@@ -56,9 +56,7 @@ fn refute_denial(goal: &Goal, rounds: usize, limit: usize) -> Option<Inequality>
 fn related_facts(goal: &Goal) -> Vec<Inequality> {
     let (state, mut atoms) = (&goal.state, goal.poly.atoms());
     let mut waiting = state.cleared_facts();
-    if atoms.iter().any(|atom| atom.is_log() && !atom.is_number()) {
-        waiting.extend(state.log_facts().into_iter().filter(|fact| fact.poly().split_content().0.is_one()));
-    }
+    waiting.extend(state.log_facts(&atoms).into_iter().filter(|fact| fact.poly().split_content().0.is_one()));
     let mut found: Vec<Inequality> = Vec::new();
     for _ in 0..2 {
         let near = |fact: &mut Inequality| {
