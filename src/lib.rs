@@ -59,6 +59,7 @@ impl Report {
 /// What `leq check` prints, without colour.
 impl std::fmt::Display for Report {
     fn fmt(&self, out: &mut std::fmt::Formatter) -> std::fmt::Result {
-        anstream::adapter::strip_str(&report::terminal::render(self, &|_| false)).fmt(out)
+        let text = report::terminal::errors(&self.errors) + &report::terminal::render(self, &|_| false);
+        anstream::adapter::strip_str(&text).fmt(out)
     }
 }

@@ -9,6 +9,7 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 
 use super::checker::Checker;
+use super::fault::contained;
 use super::instance::instance;
 use super::outcome::{Finding, Role, StepOutcome, Verdict};
 use super::repairs::with_repairs;
@@ -228,14 +229,11 @@ impl<'a> Judge<'a> {
         }
         hints.usable.extend(given.map(Hint::Fact));
         self.renew(frame);
-        let mut attempt = frame.context.prove(goal, &hints.usable);
+        let mut attempt = contained(|| frame.context.prove(goal, &hints.usable))?;
         if attempt.result.is_err() && !self.dormant.is_empty() {
             self.renew(frame);
-            attempt = self
-                .dormant
-                .iter()
-                .fold(frame.context.clone(), |context, fact| context.with(fact))
-                .prove(goal, &hints.usable);
+            let context = self.dormant.iter().fold(frame.context.clone(), |context, fact| context.with(fact));
+            attempt = contained(|| context.prove(goal, &hints.usable))?;
         }
         for (name, span) in attempt.inapplicable.iter().filter_map(|at| hints.written.get(*at)) {
             self.warn(*span, format!("the hint `{name}` does not apply here"));

@@ -5,6 +5,7 @@ mod checker;
 mod constants;
 mod corollary;
 mod declaration;
+mod fault;
 mod instance;
 mod judge;
 pub mod latex;

@@ -1,5 +1,6 @@
 //! Looks for a counterexample to a claim, and puts what was found into words.
 
+use super::fault::contained;
 use super::outcome::{Finding, Verdict};
 use crate::kernel::Claim;
 use crate::refute::{Effort, refute};
@@ -22,7 +23,11 @@ pub struct Tested {
 
 pub fn test(claim: &Claim, is_axiom: bool, stage: Stage, effort: u32) -> Tested {
     let effort = if stage == Stage::Quick { Effort::Quick } else { Effort::Thorough(100 * u64::from(effort)) };
-    match refute(claim, is_axiom, effort) {
+    let result = match contained(|| refute(claim, is_axiom, effort)) {
+        Ok(result) => result,
+        Err(fault) => return Tested { finding: Finding { notes: Vec::from_iter(fault.reason), ..Finding::default() }, is_satisfied: false },
+    };
+    match result {
         Ok(found) if found.refutation.claim() == claim => {
             let finding = Finding {
                 verdict: Verdict::Refuted,

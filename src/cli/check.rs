@@ -9,7 +9,7 @@ use std::time::{Duration, Instant};
 use clap::{Args, ValueEnum};
 use indicatif::{ProgressBar, ProgressStyle};
 
-use super::{Status, emit, output, watch};
+use super::{Status, complain, emit, output, watch};
 use crate::check::{self, Options, Outcome, Report, no_such_declaration};
 use crate::elaborate::{Loader, Program};
 use crate::report::{html, json, terminal};
@@ -87,7 +87,10 @@ impl Arguments {
         }
         let explained = |outcome: &Outcome| explain.iter().any(|name| name == outcome.name());
         emit(&match self.format {
-            Format::Text => terminal::render(&report, &explained),
+            Format::Text => {
+                complain(&terminal::errors(&report.errors));
+                terminal::render(&report, &explained)
+            }
             Format::Json => json::render(&report, &explained),
         })?;
         if let Some(path) = &self.report {

@@ -81,9 +81,14 @@ pub fn main() -> ExitCode {
         Command::Completions(arguments) => arguments.run(),
     });
     ExitCode::from(status.unwrap_or_else(|errors| {
-        let _ = writeln!(anstream::stderr(), "{}", terminal::errors(&errors).trim_end());
+        complain(&format!("{}\n", terminal::errors(&errors).trim_end()));
         BAD_INPUT
     }))
+}
+
+/// Writes to standard error. If that fails, there is nowhere to say so.
+fn complain(text: &str) {
+    let _ = anstream::stderr().write_all(text.as_bytes());
 }
 
 /// Writes to standard output, with colour only on a terminal. A reader that has gone is no error.

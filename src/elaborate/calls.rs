@@ -125,6 +125,9 @@ impl Scope<'_> {
                 }
                 Some(_) => {}
             }
+            if !def.definition.sort_vars().is_empty() {
+                ensure_total(&function.ty, &argument.ty, *place)?;
+            }
             let (result, needed) = self.call(&function, argument);
             function = result;
             conditions.extend(needed);
@@ -185,6 +188,16 @@ impl Scope<'_> {
                 .with_help("use `real`, `prop`, a type, or functions and sets over them"));
         }
         Ok(ty.sort())
+    }
+}
+
+/// A function on `nat` cannot stand for one on a type: the type would be `real`, and the call undefined.
+fn ensure_total(function: &Type, argument: &Type, span: Span) -> Elaborated<()> {
+    let domain = |ty: &Type| ty.as_function().map(|(_, domain, _)| domain);
+    match (domain(function).and_then(|wanted| domain(&wanted)), domain(argument)) {
+        (Some(Type::Whole(_)), Some(Type::Within(..))) => Err(Diagnostic::new(span, "this function has a restricted domain, and one on a whole type is expected")
+            .with_help("extend it to the whole sort with `if`, or give the definition a set for the domain")),
+        _ => Ok(()),
     }
 }
 

@@ -82,6 +82,7 @@ impl Loader {
         };
         self.standard = Some(standard.clone());
         self.asked = files.iter().rev().map(|path| (identity(path), path.clone())).collect();
+        self.load_edited_library(&standard, &files);
         let (mut roots, mut seen) = (Vec::new(), rustc_hash::FxHashSet::default());
         for path in &files {
             match self.module(path) {
@@ -91,6 +92,18 @@ impl Loader {
             }
         }
         Program { modules: self.modules, roots, errors: self.errors, standard, papers: self.papers }
+    }
+
+    /// Only the embedded library is taken on trust. From the first file that differs from it, lemmas need their proofs.
+    fn load_edited_library(&mut self, standard: &Standard, files: &[PathBuf]) {
+        let (Some(first), Some(last)) = (files.first(), files.last()) else { return };
+        let visible = &standard.files()[..library_file(last).unwrap_or(standard.files().len())];
+        for file in visible.iter().skip_while(|file| !file.is_edited()) {
+            let path = first.with_file_name(format!("{}.leq", file.name));
+            self.texts.insert(identity(&path), file.text().to_string());
+            let loaded = self.module(&path);
+            self.errors.extend(loaded.err().map(Diagnostic::unplaced));
+        }
     }
 
     fn module(&mut self, path: &Path) -> Result<Arc<Module>, String> {

@@ -179,6 +179,10 @@ impl File {
         self.source.get().map_or(self.embedded, |source| source.text())
     }
 
+    pub fn is_edited(&self) -> bool {
+        self.source.get().is_some_and(|source| !source.text().lines().eq(self.embedded.lines()))
+    }
+
     pub fn entries(&self) -> &[Entry] {
         &self.index().entries
     }

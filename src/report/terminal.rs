@@ -14,10 +14,9 @@ const MOST_ERRORS: usize = 50;
 /// A longer line is not quoted.
 const LONGEST_LINE: usize = 2000;
 
-/// Errors, each declaration's verdict with whatever went wrong in it, and the totals.
+/// Each declaration's verdict with whatever went wrong in it, and the totals.
 pub fn render(report: &Report, explained: &dyn Fn(&Outcome) -> bool) -> String {
-    let mut text = errors(&report.errors);
-    text.extend(report.warnings.iter().map(|warning| diagnostic(Level::WARNING, warning)));
+    let mut text: String = report.warnings.iter().map(|warning| diagnostic(Level::WARNING, warning)).collect();
     let has_several_files = report.outcomes.iter().any(|outcome| outcome.file() != report.outcomes[0].file());
     for outcomes in report.outcomes.chunk_by(|a, b| a.file() == b.file()) {
         if has_several_files {

@@ -114,6 +114,7 @@ impl Stop<'_> {
                     Diagnostic::new(self.span, "these bytes are not UTF-8").with_help("save the file as UTF-8"),
                 );
             }
+            (_, found, _) if found.starts_with(char::is_control) => "remove this control character",
             (_, "$", _) => "formulas need no `$`",
             (_, ";", _) => "leave it out; facts are separated by commas",
             (_, "%", _) | ("/", "/", _) => "a comment starts with `#`",

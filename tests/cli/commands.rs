@@ -85,7 +85,7 @@ fn only_reports_one_declaration_and_still_checks_what_it_needs() {
     assert_eq!(run.status, 3);
 
     let misspelt = leq_with(&[("a.leq", text)], &["check", "a.leq", "--only", "usre"]);
-    assert!(misspelt.status == 2 && misspelt.stdout.contains("did you mean `user`?"), "{}", misspelt.stdout);
+    assert!(misspelt.status == 2 && misspelt.stderr.contains("did you mean `user`?"), "{}", misspelt.stderr);
 }
 
 #[test]
@@ -129,7 +129,7 @@ fn imported_files_are_checked_but_not_listed() {
 
 #[test]
 fn a_pipe_gets_no_colour_and_no_progress() {
-    let run = leq_with(&[("a.leq", [TRUE, FALSE, BAD].concat())], &["check", "a.leq"]);
+    let run = leq_with(&[("a.leq", [TRUE, FALSE].concat())], &["check", "a.leq"]);
     assert!(!run.stdout.contains('\u{1b}') && run.stderr.is_empty());
 }
 

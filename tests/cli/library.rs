@@ -68,15 +68,12 @@ fn the_list_of_cited_axioms_under_each_lemma_is_true() {
 }
 
 #[test]
-fn a_library_lemma_is_not_admitted_while_it_is_checked() {
+fn an_edited_library_is_not_taken_on_trust() {
     let files = [
-        ("proofs/std/foundations.leq", "lemma early  show true\n"),
-        (
-            "proofs/std/real.leq",
-            "lemma wrong  for x : real  show exists[n in nat : n > x and n < 0]\nlemma hopeful  show 1 < 0 by wrong(x = 0)\n",
-        ),
+        ("proofs/std/foundations.leq", "constant c : real  lemma guess  show c > 1"),
+        ("proofs/std/real.leq", "lemma hopeful  show c > 0  by guess"),
     ];
-    let report = leq_with(&files, &["check", "--format", "json", "proofs/std"]).json();
-    let proved: Vec<String> = verdicts(&report).into_iter().filter(|line| line.ends_with(" proved")).collect();
-    assert_eq!(proved, ["early proved"]);
+    let report = leq_with(&files, &["check", "--format", "json", "proofs/std/real.leq"]).json();
+    assert_eq!(verdicts(&report), ["hopeful unknown"]);
+    assert_eq!(report["results"][0]["needs"][0], "`guess`");
 }

@@ -6,7 +6,7 @@ use crate::leq_in;
 
 fn report(path: &Path) -> (String, i32) {
     let run = leq_in(path.parent().unwrap(), &["check", path.file_name().unwrap().to_str().unwrap()]);
-    (run.stdout, run.status)
+    (run.stderr + &run.stdout, run.status)
 }
 
 #[test]
