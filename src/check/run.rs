@@ -61,7 +61,7 @@ pub fn run(program: &Program, options: &Options, progress: &(dyn Fn(usize, usize
         checker.attempt(declaration);
         progress(done.fetch_add(1, Ordering::Relaxed) + 1, checked.len());
     });
-    in_parallel(&checked, options.jobs, |declaration| drop(checker.outcome(declaration)));
+    in_parallel(&checked, options.jobs, |declaration| _ = checker.outcome(declaration));
 
     let outcomes = listed.iter().filter_map(|declaration| checker.outcome(declaration).cloned()).collect();
     report.outcomes = latex::with_displays(program, outcomes, &options.only);

@@ -18,7 +18,7 @@ mod steps;
 mod terms;
 mod types;
 
-pub use loader::{Loader, Paper, Program, files_in, read_text};
+pub use loader::{Loader, Paper, Program, files_in};
 pub use model::*;
 pub use module::Names;
 pub use scope::{Scope, Stack};
