@@ -21,7 +21,7 @@ impl Estimator {
         if found.is_empty() {
             found = self.above_by_facts(term);
             found.extend(self.as_atom(term));
-        } else if self.in_rate(term) {
+        } else if self.in_rate(term) && !is_multiplicative(term) {
             found.splice(0..0, self.as_atom(term));
         }
         let mut distinct: Vec<Ceiling> = Vec::new();
@@ -69,6 +69,7 @@ impl Estimator {
             (Op::Div, [above, below]) => equal(above * &(&one / below)),
             (Op::Sqrt, [inner]) => equal(inner.binary(Op::Pow, &tidy(&(&one / &Term::num(2))))),
             (Op::Pow, [base, exponent]) if !self.varies(exponent) => self.above_power(term, base, exponent),
+            (Op::Pow, [base, exponent]) => self.split_power(base, exponent).map_or_else(Vec::new, equal),
             (Op::Log2, [inner]) => equal(&inner.unary(Op::Log) / &Term::num(2).unary(Op::Log)),
             (Op::Log, [inner]) => self.above_logarithm(term, inner),
             _ => Vec::new(),
@@ -152,6 +153,23 @@ impl Estimator {
         }
     }
 
+    /// A power whose exponent varies, as a product of fixed powers of simpler ones: `x^(2*d + 2)` is `(x^d)^2*x^2`.
+    pub(super) fn split_power(&self, base: &Term, exponent: &Term) -> Option<Term> {
+        let power = |base: &Term, exponent: &Term| base.binary(Op::Pow, exponent);
+        let product = |factors: Vec<Term>| Some(Term::join(Op::Mul, factors));
+        match (base.as_op(), exponent.as_op()) {
+            (Some((Op::Mul, factors)), _) => product(factors.iter().map(|factor| power(factor, exponent)).collect()),
+            (Some((Op::Div, [above, below])), _) => Some(&power(above, exponent) / &power(below, exponent)),
+            (_, Some((Op::Add, parts))) => product(parts.iter().map(|part| power(base, part)).collect()),
+            (_, Some((Op::Neg, [inner]))) => Some(&Term::num(1) / &power(base, inner)),
+            (_, Some((Op::Mul, factors))) if !factors.iter().all(|factor| self.varies(factor)) => {
+                let (varying, fixed) = factors.iter().cloned().partition(|factor| self.varies(factor));
+                Some(power(&power(base, &product(varying)?), &product(fixed)?))
+            }
+            _ => None,
+        }
+    }
+
     /// `(a + b + …)^p` by `a^p + b^p + …`.
     fn power_of_sum(&self, sum: &[Monomial], exponent: &Term) -> Option<Dominance> {
         let (first, rest) = sum.split_first()?;
@@ -215,7 +233,11 @@ impl Estimator {
         if first.powers().count() == 1 && first.powers().all(small) {
             // The logarithm of the logarithm is covered by one more power of it.
             let logarithm = self.logarithm.as_ref()?;
-            let dominance = self.loosely(&first.term().unary(Op::Log), logarithm)?;
+            let dominance = self.by("order_of_log_of_large", &[], &[logarithm])?;
+            let exponent = first.exponent(logarithm)?;
+            let scaled =
+                self.by("order_of_product", &[&self.by("order_of_constant", &[], &[exponent])?, &dominance], &[])?;
+            let dominance = self.under(&self.of(&scaled, &first.term().unary(Op::Log))?, 1, logarithm)?;
             return Some(Ceiling { sum: vec![Monomial::atom(logarithm)], dominance });
         }
         self.above_equal(&first.term().unary(Op::Log), &expanded).into_iter().next()
@@ -226,6 +248,11 @@ impl Estimator {
         let rest = self.by("order_of_one_and_two", &[&a.dominance, &b.dominance], &[])?;
         self.ceiling(&self.chained(dominance, &rest)?, [&[Monomial::default()], a.sum.as_slice(), &b.sum].concat())
     }
+}
+
+/// Such a term is a monomial in its parts, so nothing is lost by taking it apart.
+pub(super) fn is_multiplicative(term: &Term) -> bool {
+    matches!(term.as_op(), Some((Op::Mul | Op::Div | Op::Pow | Op::Sqrt, _)))
 }
 
 /// The same sums, for another size.

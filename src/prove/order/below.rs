@@ -1,6 +1,6 @@
 //! Lower bounds of a non-negative term by monomials. A sum has one for each of its summands.
 
-use super::above::MOST_ALTERNATIVES;
+use super::above::{MOST_ALTERNATIVES, is_multiplicative};
 use super::dominance::{Dominance, Estimator, Floor};
 use super::monomial::Monomial;
 use crate::kernel::{Op, Term, Theorem};
@@ -13,7 +13,7 @@ impl Estimator {
             return constant.map(|dominance| Floor { monomial: Monomial::default(), dominance }).into_iter().collect();
         }
         let mut found = self.below_by_structure(term);
-        if found.is_empty() || self.is_shared(term) || term.is(Op::Log) {
+        if found.is_empty() || self.is_shared(term) && !is_multiplicative(term) || term.is(Op::Log) {
             found.extend(self.itself(term).map(|dominance| Floor { monomial: Monomial::atom(term), dominance }));
         }
         found.truncate(2 * MOST_ALTERNATIVES);
@@ -49,6 +49,7 @@ impl Estimator {
             (Op::Div, [above, below]) => equal(above * &(&one / below)),
             (Op::Sqrt, [inner]) => equal(inner.binary(Op::Pow, &tidy(&(&one / &Term::num(2))))),
             (Op::Pow, [base, exponent]) if !self.varies(exponent) => self.below_power(term, base, exponent),
+            (Op::Pow, [base, exponent]) => self.split_power(base, exponent).map_or_else(Vec::new, equal),
             (Op::Log2, [inner]) => equal(&inner.unary(Op::Log) / &Term::num(2).unary(Op::Log)),
             (Op::Log, [inner]) => {
                 let logarithms = inner.vars().into_iter().filter(|variable| self.varying.contains(variable));
@@ -81,7 +82,7 @@ impl Estimator {
             let other = &Term::num(1) / &base.binary(Op::Pow, &opposite);
             return self.below_through(&other, self.itself(term).and_then(|link| self.of(&link, &other)));
         }
-        if !self.is_positive(exponent) {
+        if !self.is_nonnegative(exponent) {
             let monomial = Monomial::atom(base).raised(exponent);
             return self
                 .itself(term)

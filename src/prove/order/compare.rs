@@ -76,7 +76,7 @@ impl Estimator {
         })
     }
 
-    fn is_nonnegative(&self, power: &Term) -> bool {
+    pub fn is_nonnegative(&self, power: &Term) -> bool {
         let by_prover = || self.context.side_condition(&Term::num(0).at_most(power)).is_some();
         power.as_num().map_or_else(by_prover, |value| !value.is_negative())
     }

@@ -11,7 +11,7 @@ mod monomial;
 
 use super::Context;
 use super::derived::{assemble, sides};
-use super::rewrite::literal;
+use super::rewrite::tidy;
 use crate::kernel::{Op, Term, Theorem, Var};
 use dominance::{Dominance, Estimator};
 use monomial::Monomial;
@@ -34,7 +34,7 @@ pub fn prove(context: &Context, goal: &Term) -> Option<Theorem> {
     let estimator = Estimator::new(inner, &statement.varying, [&statement.size, &rate], logarithm);
     let floors = estimator.below(&rate);
     let (dominance, power) = estimator.above(&statement.size).into_iter().find_map(|ceiling| {
-        let power = estimator.logarithm.as_ref().map(|logarithm| power_of(logarithm, &ceiling.sum));
+        let power = estimator.logarithm.as_ref().map(|logarithm| power_of(&estimator, logarithm, &ceiling.sum));
         Some((estimator.fit(&ceiling, &floors, power.as_ref())?, power))
     })?;
     let witnesses: Vec<Term> = std::iter::once(dominance.constant().clone()).chain(power).collect();
@@ -43,10 +43,14 @@ pub fn prove(context: &Context, goal: &Term) -> Option<Theorem> {
 }
 
 /// The least natural power of the logarithm that covers every monomial.
-fn power_of(logarithm: &Term, sum: &[Monomial]) -> Term {
-    let exponents = sum.iter().filter_map(|monomial| monomial.exponent(logarithm));
-    let power = exponents.fold(Term::num(0), |most, exponent| most.binary(Op::Max, exponent)).unary(Op::Ceil);
-    literal(&power).map_or(power, Term::num)
+fn power_of(estimator: &Estimator, logarithm: &Term, sum: &[Monomial]) -> Term {
+    let larger = |most: Term, exponent: &Term| match tidy(&(exponent - &most)) {
+        excess if estimator.is_nonnegative(&excess) => exponent.clone(),
+        excess if estimator.is_nonnegative(&tidy(&excess.unary(Op::Neg))) => most,
+        _ => most.binary(Op::Max, exponent),
+    };
+    let power = sum.iter().filter_map(|monomial| monomial.exponent(logarithm)).fold(Term::num(0), larger);
+    if estimator.prove(&power.in_int()).is_some() { power } else { tidy(&power.unary(Op::Ceil)) }
 }
 
 impl Statement {
