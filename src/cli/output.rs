@@ -11,9 +11,7 @@ pub fn ensure_not_input(path: &Path, program: &Program) -> Result<(), Vec<Diagno
     let target = path.canonicalize().ok();
     let is_target = |input: &PathBuf| target.is_some() && input.canonicalize().ok() == target;
     match path {
-        _ if program.files().iter().any(is_target) => {
-            Err(refusal(path, "it is an input"))
-        }
+        _ if program.files().iter().any(is_target) => Err(refusal(path, "it is an input")),
         _ if path.extension().is_some_and(|extension| extension == "leq") => {
             Err(refusal(path, ".leq files are only read"))
         }

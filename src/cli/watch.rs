@@ -30,7 +30,7 @@ pub fn run(
         let before = stamps(paths, &read);
         let program = load();
         let files = program.files();
-// The imports are known only now, and a change to one while it was being read must not be missed.
+        // The imports are known only now, and a change to one while it was being read must not be missed.
         if files != read {
             read = files;
             continue;

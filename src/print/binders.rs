@@ -65,7 +65,7 @@ impl Reader {
             (Some([value]), false) if *value.sort() != Sort::Prop => self.read(value),
             _ => return None,
         };
-        Some(Shape::Binder(Binder::Set, clauses, Box::new(value)))
+        Some(Shape::Binder(Binder::Image, clauses, Box::new(value)))
     }
 
     /// The claim inside `Op::Order` as `O[..]` or `Otilde[..]`, if it still has the form that those stand for.

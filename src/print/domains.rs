@@ -50,7 +50,11 @@ impl Reader {
     /// The set that `condition` puts `subject` in.
     fn set_in(&mut self, subject: &Term, condition: &Term) -> Option<Shape> {
         match condition.node() {
-            Node::App(set, element) if element == subject && !set.contains(subject.spine().0) => Some(self.read(set)),
+            Node::App(set, element)
+                if element == subject && !set.contains(subject.spine().0) && !is_partial_call(set) =>
+            {
+                Some(self.read(set))
+            }
             Node::Op(Op::Forall, parts) => self.scoped(|reader| reader.function_space(subject, &parts[0])),
             _ => Some(Shape::Listed(listed(subject, condition)?.iter().map(|one| self.read(one)).collect())),
         }
@@ -86,6 +90,11 @@ impl Reader {
             _ => from.infix(Infix::Arrow, to),
         })
     }
+}
+
+/// Whether a definition still lacks an argument, so that it is a predicate rather than a set.
+fn is_partial_call(term: &Term) -> bool {
+    term.head_definition().is_some_and(|definition| term.spine().1.len() < definition.parameters().len())
 }
 
 /// Reads the leading `a < x, x < b` of plain conjuncts as one membership, and counts the conjuncts used.
@@ -145,7 +154,7 @@ impl Uses {
                 }
                 parts.iter().chain(arguments).all(|part| self.are_as_sample(sample, part))
             }
-            Node::Lambda(_) => {
+            Node::Lambda(_) | Node::Const(..) => {
                 let index = self.fresh(term);
                 self.are_as_sample(sample, &term.apply(&index))
             }

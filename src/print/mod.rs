@@ -13,6 +13,8 @@ pub mod paper;
 mod read;
 mod shape;
 mod source;
+#[cfg(test)]
+mod tests;
 mod text;
 mod typeset;
 

@@ -77,6 +77,8 @@ pub enum Binder {
     Exists,
     Fun,
     Set,
+    /// The values that the body takes.
+    Image,
     Choose,
     Expect,
     Prob,

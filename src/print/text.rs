@@ -151,7 +151,7 @@ impl Binder {
             Binder::Forall => "forall",
             Binder::Exists => "exists",
             Binder::Fun => "fun",
-            Binder::Set => "set",
+            Binder::Set | Binder::Image => "set",
             Binder::Choose => "choose",
             Binder::Expect => "E",
             Binder::Prob => "Pr",

@@ -55,7 +55,9 @@ fn environment(entry: &Entry, outcome: Option<&Outcome>) -> String {
     let markup = Markup { outcome };
     let name = entry.heading.to_lowercase();
     let mut out = markup.paragraphs(&entry.prose, false);
-    out += if out.is_empty() { "" } else { "\n" };
+    if !out.is_empty() {
+        out = format!("\\medskip\\noindent\n{out}\\nopagebreak\n\n");
+    }
     let title = entry.title.as_ref().map_or(String::new(), |title| {
         let title = escape::latex(title);
         if title.contains(']') { format!("[{{{title}}}]") } else { format!("[{title}]") }
@@ -80,7 +82,7 @@ fn standing(outcome: Option<&Outcome>) -> String {
         Verdict::Proved => return String::new(),
         Verdict::Assumed => return "\\textup{(Assumed as cited.)}\n".to_string(),
         Verdict::Unknown if outcome.is_none() => "Not checked.".to_string(),
- Verdict::Unknown => "Not proved.".to_string(),
+        Verdict::Unknown => "Not proved.".to_string(),
         Verdict::Refuted => {
             let values = outcome.and_then(Outcome::counterexample).unwrap_or_default();
             let point = values.iter().map(|(name, value)| format!("{name} = {value}")).collect::<Vec<_>>().join(", ");

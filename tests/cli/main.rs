@@ -3,7 +3,9 @@
 mod automation;
 mod commands;
 mod contract;
+mod editor;
 mod input;
+mod pages;
 mod library;
 mod reading_latex;
 mod snapshots;

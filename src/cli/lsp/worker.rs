@@ -53,9 +53,9 @@ fn checked(document: &Document, job: &Job, mut options: Options, publisher: &mut
         publisher.publish(document, &unchecked);
     }
     if document.is_latex() {
- return check::run(&program, &options, &|_, _| {});
-}
-// Naming them leaves the imported results that they do not use unchecked.
+        return check::run(&program, &options, &|_, _| {});
+    }
+    // Naming them leaves the imported results that they do not use unchecked.
     options.only =
         program.roots.iter().flat_map(|module| module.declarations()).map(|claim| claim.name.to_string()).collect();
     if options.only.is_empty() { unchecked } else { check::run(&program, &options, &|_, _| {}) }

@@ -30,7 +30,7 @@ pub fn chain_lines(first: &Math, links: &[Math], room: f32) -> Vec<Vec<Line>> {
     if left < room {
         let mut beside = set(room - left, 0);
         let widest = beside.iter().flatten().map(|line| line.right.width(Style::Display)).fold(0.0, f32::max);
-        let spare_lines = usize::from(left < LEFT_SHARE * room && count(&below) > links.len());
+        let spare_lines = usize::from(left < 2.0 * INDENT || left < LEFT_SHARE * room && count(&below) > links.len());
         if left + widest <= room && count(&beside) <= count(&below) + spare_lines {
             beside[0][0].left = first.clone();
             return beside;

@@ -39,11 +39,14 @@ pub(super) fn sized_bracket(sign: &Symbol, size: usize, side: char) -> String {
 struct Writer(String);
 
 impl Writer {
-    /// Appends text, keeping a letter apart from a command before it.
+    /// Appends text, keeping a letter apart from a command or a script before it.
     fn push(&mut self, text: &str) {
         let stem = self.0.trim_end_matches(|letter: char| letter.is_ascii_alphabetic());
         let after_command = stem.len() < self.0.len() && stem.ends_with('\\');
-        if after_command && text.starts_with(|first: char| first.is_ascii_alphanumeric()) {
+        let after_script = self.0.chars().rev().nth(1).is_some_and(|mark| mark == '^' || mark == '_');
+        if (after_command || after_script && !self.0.ends_with(['{', '}', ' ']))
+            && text.starts_with(|first: char| first.is_ascii_alphanumeric())
+        {
             self.0.push(' ');
         }
         self.0.push_str(text);

@@ -8,6 +8,7 @@ use crate::print::read::Reader;
 use crate::print::shape::{Level, Shape};
 use crate::print::source::{declarations_text, definition_text, is_from_library, stated, statement_declarations};
 use crate::syntax::Span;
+use crate::syntax::tree::Kind;
 
 impl Writer<'_> {
     pub(super) fn annotate(&mut self, line: impl FnOnce(&mut Self) -> String) {
@@ -31,7 +32,7 @@ impl Writer<'_> {
 
     /// Everything that the statement has in scope, so that its environment can be moved on its own.
     pub(super) fn annotate_statement(&mut self, claim: &Declaration, statement: &Statement) {
-        if !self.paper.options.with_annotations || claim.citation.is_some() && claim.reason.proof.is_none() {
+        if !self.paper.options.with_annotations || claim.kind == Kind::Axiom {
             return;
         }
         let module = self.paper.module;
@@ -58,6 +59,10 @@ impl Writer<'_> {
         for fact in stated(facts) {
             self.annotate(|writer| format!("assume {}", writer.written_out(&fact.term)));
         }
+    }
+
+    pub(super) fn annotate_abbreviation(&mut self, name: &Shape, value: &Term) {
+        self.annotate(|writer| format!("let {name} = {}", writer.written_out(value)));
     }
 
     /// Says what the symbols of the display just set stand for, or else that it is not to be read.

@@ -4,7 +4,7 @@ use super::Piece;
 use super::writer::{Writer, separator};
 use crate::elaborate::{Declared, Fact};
 use crate::print::math::{Math, Style};
-use crate::print::shape::{Infix, Level, Prefix, Shape, Word};
+use crate::print::shape::{Binder, Infix, Level, Prefix, Shape, Word};
 use crate::print::source::stated;
 use crate::print::typeset::{bounded_variable, infix_sign};
 
@@ -156,6 +156,8 @@ impl Writer<'_> {
             let punctuation = match after {
                 _ if at + 1 == facts.len() => ".",
                 ", " => ",",
+                // Otherwise the next fact would seem to be one more variable.
+                _ if matches!(shape, Shape::Binder(Binder::Forall, ..)) => ",",
                 _ => "",
             };
             self.worded_fact(fact, shape, punctuation, None);

@@ -1,5 +1,6 @@
 //! A file as a paper would set it out: sentences and displays, not yet in any markup.
 
+mod abbreviations;
 mod annotations;
 mod introduce;
 mod proof;
@@ -9,15 +10,15 @@ mod settings;
 mod statement;
 mod writer;
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use super::math::{Line, Math, check_latex};
 use super::source::{definitions_behind, is_from_library, statement_terms};
 use super::typeset::{Notations, Signature};
 use crate::elaborate::{Declaration, Def, Module, Statement, Symbol};
-use crate::syntax::tree::{Item, ItemKind};
-use crate::syntax::{Diagnostic, Span, parse_file};
+use crate::syntax::tree::{Definition, Item, ItemKind};
+use crate::syntax::{Diagnostic, Span, canonical_name, parse_file, tokens};
 use settings::{Section, Setting};
 use writer::Writer;
 
@@ -86,6 +87,7 @@ struct Paper<'a> {
     options: &'a Options<'a>,
     /// The names that have an entry, and so a number to cite.
     numbered: BTreeSet<String>,
+    lets: BTreeMap<usize, &'a Definition>,
 }
 
 /// The entries for a file. `statement_of` has no answer for a `with` that could not be carried out.
@@ -99,9 +101,9 @@ pub fn entries(
     let statement = |symbol: &&Symbol| if let Symbol::Claim(claim) = symbol { statement_of(claim) } else { None };
     let statements: Vec<Option<Arc<Statement>>> = symbols.iter().map(statement).collect();
     let numbered = symbols.iter().filter_map(|symbol| name_of(symbol)).map(String::from).collect();
-    let paper = Paper { module, notations: notations(module), options, numbered };
-
     let (items, _) = parse_file(module.source.text());
+    let paper = Paper { module, notations: notations(module), options, numbered, lets: abbreviations::lets_in(&items) };
+
     let sections = if options.names.is_empty() { Section::all_in(&items, module) } else { Vec::new() };
     let mut entries: Vec<Entry> = (paper.missing_definitions(&symbols, &statements).iter())
         .map(|def| Writer::new(&paper, None, def.definition.name()).definition(def))
@@ -151,7 +153,11 @@ impl Paper<'_> {
 }
 
 fn notations(module: &Module) -> Notations {
-    let from_library = module.notation.keys().filter_map(|name| match module.symbol(name)? {
+    let written =
+        tokens(module.source.text(), Span::new(0, module.source.text().len())).filter(|token| token.is_name());
+    let mut names: BTreeSet<String> = written.map(|token| canonical_name(token.text)).collect();
+    names.extend(module.notation.keys().cloned());
+    let from_library = names.iter().filter_map(|name| match module.symbol(name)? {
         Symbol::Def(def) => Some(def),
         _ => None,
     });

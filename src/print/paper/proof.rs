@@ -5,12 +5,12 @@ use super::{Display, Piece, Row};
 use crate::elaborate::{Block, Declaration, Declared, Fact, Hint, Link, Reason, Statement, Step, StepKind, Variable};
 use crate::kernel::{Sort, Term, Var};
 use crate::print::math::{Math, Style, chain_lines};
-use crate::print::shape::{Binder, Clause, Infix, Shape};
+use crate::print::shape::{Infix, Shape};
 use crate::syntax::tree::Relation;
 use crate::syntax::{Span, canonical_name, tokens};
 
 /// How a step without a reason begins, by its place in a run of such steps.
-const OPENINGS: [&str; 3] = ["We have ", "Also, ", "Moreover, "];
+const OPENINGS: [&str; 3] = ["Note that ", "Also, ", "Moreover, "];
 
 impl Writer<'_> {
     pub(super) fn top_proof(&mut self, claim: &Declaration, statement: Option<&Statement>) {
@@ -69,7 +69,12 @@ impl Writer<'_> {
                 0 => OPENINGS[0],
                 _ => OPENINGS[2 - earlier % 2],
             };
-            self.step(step, opening, block.steps.get(at + 1).map_or(block.close, |next| next.keyword));
+            let is_let = |step: &Step| matches!(step.kind, StepKind::Let(..));
+            if is_let(step) && (at == 0 || !is_let(&block.steps[at - 1])) {
+                let count = block.steps[at..].iter().take_while(|step| is_let(step)).count();
+                self.abbreviations(&block.steps[at..at + count]);
+            }
+            self.step(step, opening);
             earlier += usize::from(matches!(step.kind, StepKind::Have(..) | StepKind::Calc(..) | StepKind::Obtain(..)));
         }
         let reached = match block.steps.last().map(|step| &step.kind) {
@@ -84,11 +89,10 @@ impl Writer<'_> {
         self.say(if is_needed && !closing.is_empty() { ". " } else { "" });
     }
 
-    /// `next` is where the text of the step ends.
-    fn step(&mut self, step: &Step, opening: &str, next: Span) {
+    fn step(&mut self, step: &Step, opening: &str) {
         match &step.kind {
             StepKind::Have(fact, reason) => self.have(fact, reason, opening, step.keyword),
-            StepKind::Let(name, value) => self.abbreviation(name, value, Span::new(step.keyword.end, next.start)),
+            StepKind::Let(..) => {}
             StepKind::Calc(links) => {
                 self.calc(links, opening, step.keyword);
                 self.grant_if_unread(links);
@@ -118,7 +122,11 @@ impl Writer<'_> {
         if hints.is_empty() {
             return self.say(opening);
         }
-        self.say("By ");
+        self.say(if hints.iter().all(|hint| self.ends_in_formula(std::slice::from_ref(hint))) {
+            "Since "
+        } else {
+            "By "
+        });
         self.hints(hints, true);
         self.say(", ");
     }
@@ -128,7 +136,7 @@ impl Writer<'_> {
         let Some(proof) = &reason.proof else {
             self.begin(&reason.hints, opening);
             let follows_formula = self.ends_in_formula(&reason.hints) && self.is_short(&shape);
-            self.say(if follows_formula { "we have " } else { "" });
+            self.say(if follows_formula { "we get " } else { "" });
             self.worded_fact(fact, &shape, ".", Some(keyword));
             self.grant_unless_numerical(&fact.term, &shape, keyword);
             return self.say(" ");
@@ -153,27 +161,8 @@ impl Writer<'_> {
         matches!(reference, Some((_, Piece::Math(_))))
     }
 
-    fn abbreviation(&mut self, name: &Var, value: &Term, span: Span) {
-        let mut left = Shape::Name(self.reader.declare(name));
-        let mut right = self.read_at(value, span);
-        self.annotate(|_| format!("let {left} = {right}"));
-        if let Shape::Binder(Binder::Fun, clauses, body) = &right {
-            let bound =
-                |clause: &Clause| if let Clause::In(name, _) = clause { Some(Shape::Name(name.clone())) } else { None };
-            (left, right) = (Shape::Call(Box::new(left), clauses.iter().filter_map(bound).collect()), (**body).clone());
-        }
-        let mut result = value.sort();
-        while let (Shape::Call(..), Some((_, to))) = (&left, result.as_fun()) {
-            result = to;
-        }
-        self.say("Let ");
-        self.formula(&left.infix(if *result == Sort::Prop { Infix::Iff } else { Infix::Equal }, right), ".");
-        self.say(" ");
-        self.reader.abbreviations.push((name.clone(), value.clone()));
-    }
-
     fn calc(&mut self, links: &[Link], opening: &str, keyword: Span) {
-        self.say(opening);
+        self.say(if opening == OPENINGS[0] { "We have " } else { opening });
         let mut shapes = vec![self.read_at(&links[0].left, Span::new(keyword.end, links[0].span.start))];
         shapes.extend(links.iter().map(|link| self.read_at(&link.right, link.span)).collect::<Vec<_>>());
         self.typesetter.take_meanings();
@@ -235,7 +224,7 @@ impl Writer<'_> {
         }
         self.begin(&reason.hints, if reason.proof.is_some() { "So " } else { "Now " });
         let declared = self.annotated(variables, facts);
-        let (phrases, unsaid) = self.phrases(&declared, facts);
+        let ((phrases, _), (_, unsaid)) = (self.phrases(&declared, &[]), self.phrases(&[], facts));
         self.say("we may choose ");
         self.noun_list(phrases);
         self.push(Piece::Verdict(keyword));

@@ -42,8 +42,12 @@ impl Writer<'_> {
         Some(Piece::Entry(name.to_string(), heading))
     }
 
-    pub(super) fn cite_lemma(&mut self, lemma: &Declaration) {
+    /// Its number, or else its name. The margin has no room for the word before a name.
+    pub(super) fn cite_lemma(&mut self, lemma: &Declaration, is_in_text: bool) {
         let own = self.reference(&lemma.name).filter(|_| lemma.origin == self.paper.module.origin);
+        if own.is_none() && is_in_text {
+            self.say(&format!("{} ", heading(lemma.kind)));
+        }
         self.push(own.unwrap_or_else(|| Piece::Emphasis(in_words(&lemma.name))));
     }
 
@@ -68,7 +72,7 @@ impl Writer<'_> {
             let fact = self.facts.iter().rfind(|(name, _)| *name == hint.name).map(|(_, reference)| reference.clone());
             return self.push(fact.unwrap_or_else(|| Piece::Text("assumption".into())));
         };
-        self.cite_lemma(lemma);
+        self.cite_lemma(lemma, with_values);
         let mut equations = Vec::new();
         for (var, value) in values.iter().filter(|_| with_values) {
             let (name, value) = (Shape::Name(var.name.to_string()), self.read_at(value, hint.span));

@@ -56,7 +56,7 @@ impl Writer<'_> {
                 self.say(" is a universal constant.");
             }
         }
-        let title = Some(in_words(&name));
+        let title = (name.chars().count() > 1).then(|| in_words(&name));
         Entry { heading: "Definition", name, title, claim: None, prose, statement: self.take(), proof: Vec::new() }
     }
 
@@ -112,40 +112,42 @@ impl Writer<'_> {
         self.annotate_statement(claim, statement);
         let has_premises = self.premises(&statement_declarations(statement), &statement.hypotheses);
         let conclusion = self.reader.shape(&statement.conclusion);
-        let lead = self.apart(|writer| drop(writer.quantifiers(&conclusion)));
-        self.say(match (has_premises, self.setting, lead.is_empty()) {
+        let mut body = &conclusion;
+        let lead = self.apart(|writer| body = writer.quantifiers(&conclusion));
+        let is_whole = lead.is_empty();
+        self.say(match (has_premises, self.setting, is_whole) {
             (true, _, true) => "Then ",
             (true, _, false) => "Then, ",
             (false, Some(_), _) => "",
             (false, None, true) => "We have ",
             (false, None, false) => "We have, ",
         });
-        let body = self.quantifiers(&conclusion);
-        if let Shape::Binder(binder @ (Binder::Order | Binder::SoftOrder), clauses, comparison) = body {
-            return self.order(*binder, clauses, comparison, &statement.conclusion);
+        self.extend(lead);
+        if let Shape::Binder(binder @ (Binder::Order | Binder::SoftOrder), _, comparison) = body {
+            return self.order(*binder, comparison, &statement.conclusion);
         }
-        // An axiom's display is not there to be checked.
-        self.display(body, ".", None, (claim.kind != Kind::Axiom).then_some(claim.name_span));
+        // An axiom is not there to be checked, and a display cannot be without its quantifiers.
+        self.set_display(body, ".", None, None, claim.kind != Kind::Axiom && is_whole);
     }
 
-    /// A fact, with a leading `forall` in words after it if that lets it stay in the text.
+    /// A fact, with a leading `forall` in words: after it if it fits in the text, and otherwise before its display.
     pub(super) fn worded_fact(&mut self, fact: &Fact, shape: &Shape, punctuation: &str, step: Option<Span>) {
-        match shape {
-            Shape::Binder(Binder::Forall, clauses, body)
-                if self.is_short(body)
-                    && body.level() >= crate::print::shape::Level::Relation
-                    && !matches!(**body, Shape::Binder(..))
-                    && fact.name.as_ref().is_none_or(|name| !self.cited.contains(name)) =>
-            {
-                clauses.iter().for_each(|clause| self.typesetter.declare_clause(clause));
-                self.mention(body);
-                self.say(" for all ");
-                self.range(clauses);
-                self.extend(step.map(Piece::Verdict));
-                self.say(punctuation);
-            }
-            _ => self.fact(fact, shape, punctuation, step),
+        let Shape::Binder(Binder::Forall, clauses, body) = shape else {
+            return self.fact(fact, shape, punctuation, step);
+        };
+        clauses.iter().for_each(|clause| self.typesetter.declare_clause(clause));
+        let is_cited = fact.name.as_ref().is_some_and(|name| self.cited.contains(name));
+        if is_cited || !self.is_short(body) || matches!(**body, Shape::Binder(..)) {
+            self.say("for all ");
+            self.range(clauses);
+            self.say(", ");
+            return self.quantified_fact(fact, body, punctuation, step);
         }
+        self.mention(body);
+        self.say(" for all ");
+        self.range(clauses);
+        self.extend(step.map(Piece::Verdict));
+        self.say(punctuation);
     }
 
     /// Says the confidence and the quantifiers that a claim starts with, and gives what is left to display.
@@ -160,7 +162,15 @@ impl Writer<'_> {
         }
         loop {
             claim = match claim {
-                Shape::Binder(binder @ (Binder::Forall | Binder::Exists), clauses, body) => {
+                Shape::Binder(Binder::Order | Binder::SoftOrder, clauses, _) => {
+                    self.say("over ");
+                    self.range(clauses);
+                    self.say(", ");
+                    return claim;
+                }
+                Shape::Binder(binder @ (Binder::Forall | Binder::Exists), clauses, body)
+                    if !matches!(**body, Shape::Word(_)) =>
+                {
                     self.say(if *binder == Binder::Forall { "for all " } else { "for some " });
                     self.range(clauses);
                     body
@@ -200,10 +210,7 @@ impl Writer<'_> {
         }
     }
 
-    fn order(&mut self, binder: Binder, clauses: &[Clause], comparison: &Shape, claim: &Term) {
-        self.say("over ");
-        self.range(clauses);
-        self.say(", ");
+    fn order(&mut self, binder: Binder, comparison: &Shape, claim: &Term) {
         let rate = Math::row([self.typesetter.rate(binder, comparison, Style::Display), Math::symbol(",")]);
         self.annotate_display(false);
         let row = super::Row { lines: formula_lines(&rate, self.paper.options.room), reason: Vec::new(), step: None };
@@ -237,7 +244,7 @@ impl Writer<'_> {
             }
         }
         self.say(" in ");
-        self.cite_lemma(&with.parent);
+        self.cite_lemma(&with.parent, true);
         self.say(". ");
     }
 }

@@ -7,12 +7,12 @@ use super::{Display, Paper, Piece, Row};
 use crate::elaborate::Fact;
 use crate::print::math::{Math, Style, chain_lines, formula_lines};
 use crate::print::read::Reader;
-use crate::print::shape::{Infix, Level, Shape};
+use crate::print::shape::{Binder, Infix, Level, Shape};
 use crate::print::typeset::{Typesetter, infix_sign};
 use crate::syntax::Span;
 
 /// A formula wider than this many ems is displayed.
-const WIDEST_INLINE: f32 = 14.0;
+const WIDEST_INLINE: f32 = 16.0;
 /// A fact no wider than this is repeated where it is cited, and needs no number.
 const WIDEST_QUOTE: f32 = 7.0;
 /// What an equation's number takes from the line.
@@ -95,7 +95,9 @@ impl<'a> Writer<'a> {
     }
 
     pub fn is_short(&mut self, shape: &Shape) -> bool {
-        let is_tall = |part: &Shape| matches!(part, Shape::If(_));
+        let is_tall = |part: &Shape| {
+            matches!(part, Shape::If(_) | Shape::Binder(Binder::Sum | Binder::Prod | Binder::Integral, ..))
+        };
         self.width(shape) <= WIDEST_INLINE && !shape.any(&is_tall)
     }
 
@@ -123,6 +125,13 @@ impl<'a> Writer<'a> {
         self.say(punctuation);
     }
 
+    /// What is left of a fact once its quantifiers are said. It cannot be quoted or read back without them.
+    pub fn quantified_fact(&mut self, fact: &Fact, body: &Shape, punctuation: &str, step: Option<Span>) {
+        let label = fact.name.as_ref().filter(|name| self.cited.contains(*name)).map(|name| self.label(name));
+        self.name_fact(fact, body, label.clone());
+        self.set_display(body, punctuation, label, step, false);
+    }
+
     pub fn name_fact(&mut self, fact: &Fact, shape: &Shape, label: Option<String>) {
         if let Some(name) = &fact.name {
             let reference = label.map_or_else(|| self.inline(shape), Piece::Equation);
@@ -140,6 +149,17 @@ impl<'a> Writer<'a> {
     }
 
     pub fn display(&mut self, shape: &Shape, punctuation: &str, label: Option<String>, step: Option<Span>) {
+        self.set_display(shape, punctuation, label, step, step.is_some());
+    }
+
+    pub fn set_display(
+        &mut self,
+        shape: &Shape,
+        punctuation: &str,
+        label: Option<String>,
+        step: Option<Span>,
+        is_whole_claim: bool,
+    ) {
         let room = self.paper.options.room - if label.is_some() { NUMBER_WIDTH } else { 0.0 };
         self.typesetter.take_meanings();
         let lines = match shape {
@@ -150,7 +170,7 @@ impl<'a> Writer<'a> {
             }
             _ => formula_lines(&punctuated(self.typesetter.math(shape, Style::Display), punctuation), room),
         };
-        self.annotate_display(step.is_some() && shape.level() == Level::Relation && shape.is_numerical());
+        self.annotate_display(is_whole_claim && shape.level() == Level::Relation && shape.is_numerical());
         self.push(Piece::Display(Display { rows: vec![Row { lines, reason: Vec::new(), step }], label }));
     }
 

@@ -2,7 +2,7 @@
 
 use super::{Formula, Typesetter, infix_sign};
 use crate::print::math::{Font, Math, Style, Symbol};
-use crate::print::shape::{Binder, Clause, Infix, Level, Shape, Word};
+use crate::print::shape::{Binder, Clause, Infix, Level, Prefix, Shape, Word};
 
 /// Clauses under an operator are stacked once they are wider than this many ems.
 const WIDEST_LIMIT: f32 = 6.0;
@@ -22,6 +22,10 @@ impl Typesetter<'_> {
             Binder::Forall | Binder::Exists => self.quantified(binder, clauses, body, style),
             Binder::Fun => self.mapping(clauses, body, style),
             Binder::Set => Formula::atom(self.comprehension(clauses, body, style)),
+            Binder::Image => {
+                let parts = [self.math(body, style), Math::symbol(":"), Math::commas(self.clauses(clauses, style))];
+                Formula::atom(Math::row(parts).fenced(r"\{", r"\}", style))
+            }
             Binder::Choose => {
                 let choose = Math::Letters(Font::Operator, "choose".into());
                 Formula::atom(Math::row([choose, self.comprehension(clauses, body, style)]))
@@ -39,7 +43,7 @@ impl Typesetter<'_> {
         match clause {
             Clause::In(name, set) => self.declare(name, set),
             // Whatever is drawn and then applied is a sample.
-            Clause::Draw(name, _) => drop(self.sequences.insert(name.clone())),
+            Clause::Draw(name, _) => self.set_sequence(name, true),
             Clause::Filter(_) => {}
         }
     }
@@ -73,22 +77,38 @@ impl Typesetter<'_> {
                 {
                     continue;
                 }
+                (Clause::In(name, Shape::Prefix(Prefix::Set, elements)), _) => (name, r"\subseteq", &**elements),
                 (Clause::In(name, set), _) => (name, r"\in", set),
                 (Clause::Draw(name, from), _) => (name, r"\sim", from),
             };
             names.push(self.variable(name, style));
             let shares_set = match (clause, clauses.get(at + 1)) {
+                (Clause::In(_, own @ Shape::Prefix(Prefix::Set, _)), next) => {
+                    matches!(next, Some(Clause::In(_, next)) if next == own)
+                }
                 (Clause::In(..), Some(Clause::In(_, next))) | (Clause::Draw(..), Some(Clause::Draw(_, next))) => {
                     next == set
                 }
                 _ => false,
             };
             if !shares_set {
-                let sign = if set.level() == Level::Arrow { r"\colon" } else { sign };
-                formulas.push(Math::row([Math::commas(names.drain(..)), Math::symbol(sign), self.side(set, style)]));
+                let (sign, set) = match (sign, set.operands(Infix::Arrow)) {
+                    (r"\subseteq", Some(_)) => (sign, self.function_space(set, style)),
+                    (_, Some(_)) => (r"\colon", self.side(set, style)),
+                    _ => (sign, self.side(set, style)),
+                };
+                formulas.push(Math::row([Math::commas(names.drain(..)), Math::symbol(sign), set]));
             }
         }
         formulas
+    }
+
+    /// `A -> B` as the set B^A.
+    pub(super) fn function_space(&mut self, space: &Shape, style: Style) -> Math {
+        match space.operands(Infix::Arrow) {
+            Some((from, to)) => self.math(&to.clone().infix(Infix::Power, from.clone()), style),
+            None => self.math(space, style),
+        }
     }
 
     fn under(&mut self, sign: Math, clauses: &[Clause], style: Style) -> Math {
@@ -150,6 +170,10 @@ impl Typesetter<'_> {
     }
 
     fn quantified(&mut self, binder: Binder, clauses: &[Clause], body: &Shape, style: Style) -> Formula {
+        if let (Binder::Exists, [Clause::In(_, set)], Shape::Word(Word::True)) = (binder, clauses, body) {
+            let parts = [self.side(set, style), infix_sign(Infix::Unequal), Math::symbol(r"\emptyset")];
+            return Formula::at(Level::Relation, Math::row(parts));
+        }
         let sign = Math::symbol(if binder == Binder::Forall { r"\forall" } else { r"\exists" });
         let range = Math::separated(self.clauses(clauses, style), &Math::row([Math::symbol(","), Math::Space(3)]));
         let mut parts = vec![sign, range];

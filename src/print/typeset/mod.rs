@@ -13,7 +13,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use indexmap::IndexMap;
 
 use super::math::{Font, Math, Style};
-use super::shape::{Binder, Infix, Level, Prefix, Shape, Word};
+use super::shape::{Binder, Clause, Infix, Level, Prefix, Shape, Word};
 use super::text::function_name;
 use crate::kernel::Op;
 
@@ -101,6 +101,7 @@ impl<'a> Typesetter<'a> {
                 Infix::Times | Infix::Over => self.product(first, rest, style),
                 Infix::Power => self.power(first, &rest[0].1, style),
                 Infix::Range => Formula::atom(self.range(first, &rest[0].1, style)),
+                Infix::Arrow => self.arrow(shape, style),
                 _ => self.run(first, rest, style),
             },
             Shape::If(_) => self.conditional(shape, style),
@@ -142,6 +143,11 @@ impl<'a> Typesetter<'a> {
             let parts = [self.side(element, style), Math::symbol(r"\notin"), self.side(set, style)];
             return Formula::at(Level::Relation, Math::row(parts));
         }
+        if let (Prefix::Not, Shape::Binder(Binder::Exists, clauses, body)) = (operator, operand)
+            && let ([Clause::In(_, set)], Shape::Word(Word::True)) = (clauses.as_slice(), &**body)
+        {
+            return self.formula(&set.clone().infix(Infix::Equal, Shape::Listed(Vec::new())), style);
+        }
         let inner = self.formula(operand, style);
         let (sign, inner, level) = match operator {
             Prefix::Negate => {
@@ -149,7 +155,9 @@ impl<'a> Typesetter<'a> {
                 (Math::symbol("-"), inner.bracketed_if(is_needed, style), Level::Product)
             }
             Prefix::Not => (Math::symbol(r"\neg"), inner.at_least(Level::Atom, style), Level::Not),
-            Prefix::Set => return Formula::at(Level::Power, Math::symbol("2").scripted(None, Some(inner.math), style)),
+            Prefix::Set => {
+                (Math::Letters(Font::Calligraphic, "P".into()), inner.bracketed_if(true, style), Level::Atom)
+            }
             Prefix::Dist => {
                 (Math::Letters(Font::Operator, "dist".into()), inner.bracketed_if(true, style), Level::Atom)
             }
@@ -173,6 +181,18 @@ impl<'a> Typesetter<'a> {
             }
         };
         Formula::at(Level::Power, math)
+    }
+
+    /// A function of several arguments is one from their product.
+    fn arrow(&mut self, mut sort: &Shape, style: Style) -> Formula {
+        let mut domains = Vec::new();
+        while let Some((from, to)) = sort.operands(Infix::Arrow) {
+            domains.push(self.function_space(from, style));
+            sort = to;
+        }
+        let parts =
+            [Math::separated(domains, &Math::symbol(r"\times")), infix_sign(Infix::Arrow), self.side(sort, style)];
+        Formula::at(Level::Arrow, Math::row(parts))
     }
 
     /// The integers from `start` to `end`.

@@ -49,7 +49,12 @@ impl Typesetter<'_> {
     pub fn declare(&mut self, name: &str, set: &Shape) {
         let is_index =
             |from: &Shape| matches!(from, Shape::Word(Word::Nat | Word::Int)) || from.level() == Level::Range;
-        if set.operands(Infix::Power).is_some() || set.operands(Infix::Arrow).is_some_and(|(from, _)| is_index(from)) {
+        let is_indexed = set.operands(Infix::Arrow).is_some_and(|(from, _)| is_index(from));
+        self.set_sequence(name, is_indexed || set.operands(Infix::Power).is_some());
+    }
+
+    pub fn set_sequence(&mut self, name: &str, is_sequence: bool) {
+        if is_sequence {
             self.sequences.insert(name.to_string());
         } else {
             self.sequences.remove(name);
@@ -80,7 +85,7 @@ impl Typesetter<'_> {
             self.meanings.insert(formula.math.latex(), whole.to_string());
             return formula;
         }
-        let is_function = !arguments.is_empty() || notations.signatures.contains_key(name);
+        let is_function = notations.signatures.contains_key(name);
         let mut head = self.symbol(name, if is_function { Font::Operator } else { Font::Italic }, style);
         let inherited = signature.inherited.min(arguments.len());
         if inherited > 0 {
@@ -94,12 +99,15 @@ impl Typesetter<'_> {
             }
             _ if inherited == 0 && !is_sequence => {
                 self.meanings.insert(head.latex(), name.to_string());
-                return Formula::at(level_of(&head), self.applied(head, shown, style));
+                return match noted(head) {
+                    alone if shown.is_empty() => alone,
+                    head => Formula::atom(self.applied(head.at_least(Level::Atom, style).math, shown, style)),
+                };
             }
             _ => self.applied(head, shown, style),
         };
         self.meanings.insert(math.latex(), whole.to_string());
-        Formula::at(level_of(&math), math)
+        noted(math)
     }
 
     /// The symbol for a name alone. Two names whose default symbols agree, as `x1` and `x_1`, are kept apart.
@@ -135,7 +143,11 @@ impl Typesetter<'_> {
         let count = signature.parameters.len().max(positions.iter().max().map_or(0, |last| last + 1));
         let (own, further) = arguments.split_at(count.min(arguments.len()));
         let math = self.with_changes(math, signature, own, |at| !positions.contains(&at), style);
-        Some(Formula::at(level_of(&math), self.applied(math, further, style)))
+        let formula = noted(math);
+        if further.is_empty() {
+            return Some(formula);
+        }
+        Some(Formula::atom(self.applied(formula.at_least(Level::Atom, style).math, further, style)))
     }
 
     /// An argument stays hidden only while it is the variable that its parameter is named after.
@@ -159,16 +171,26 @@ impl Typesetter<'_> {
                 None => changes.push(self.argument(argument, style)),
             }
         }
-        if changes.is_empty() { math } else { Math::row([math, Math::commas(changes).fenced("[", "]", style)]) }
+        if changes.is_empty() {
+            return math;
+        }
+        Math::row([noted(math).at_least(Level::Atom, style).math, Math::commas(changes).fenced("[", "]", style)])
     }
 }
 
-/// How tightly a notation holds together, judged by the signs at its top level.
+/// A notation, which holds together as tightly as the signs at its top level allow.
+fn noted(math: Math) -> Formula {
+    let level = level_of(&math);
+    Formula { math, level, reach: (level == Level::Product).then_some(Level::Product) }
+}
+
 fn level_of(math: &Math) -> Level {
-    let level = |part: &Math| match part {
-        _ if part.class() == Class::Relation => Level::Relation,
-        _ if part.class() == Class::Binary => Level::Sum,
-        Math::Symbol(sign) if sign.latex == "/" => Level::Sum,
+    let level = |part: &Math| match (part, part.class()) {
+        (_, Class::Relation) => Level::Relation,
+        (_, Class::Binary) => Level::Sum,
+        (_, Class::Large) => Level::Product,
+        (Math::Symbol(sign), _) if sign.latex == "/" => Level::Product,
+        (Math::Group(inner), _) => level_of(inner),
         _ => Level::Atom,
     };
     math.parts().iter().map(level).min().unwrap_or(Level::Atom)

@@ -80,6 +80,17 @@ impl Typesetter<'_> {
             return vec![Formula::atom(Math::fraction(top.math, bottom.math))];
         }
         let is_signed = above[0].starts_with_minus();
+        // The slash follows the last factor as another factor would.
+        let top = match above.last() {
+            Some(Shape::Function(Op::Log | Op::Log2 | Op::Sin | Op::Cos, arguments))
+                if super::is_single_symbol(&arguments[0]) =>
+            {
+                let mut factors = self.factors(&[above, &[&one]].concat(), inner, true);
+                factors.pop();
+                side_by_side(factors, inner)
+            }
+            _ => top,
+        };
         let top = top.at_least(Level::Product, inner).closed_before(Level::Product, inner);
         let is_compound = bottom.level < Level::Power || bottom.reach.is_some();
         let math = Math::row([top.math, Math::symbol("/"), bottom.bracketed_if(is_compound, inner).math]);
@@ -111,7 +122,10 @@ fn between(left: &Math, right: &Math) -> Math {
     let is_named = matches!(first.class(), Class::Function | Class::Limits | Class::Large);
     if right.starts_with_digit() || (matches!(first, Math::Fraction(_)) && is_digits(last)) {
         Math::symbol(r"\cdot")
-    } else if !is_named && (is_word(last) || is_word(first) || matches!(last, Math::Root(_) | Math::Fenced(_))) {
+    } else if !is_named
+        && !matches!(first, Math::Fenced(_))
+        && (is_word(last) || is_word(first) || matches!(last, Math::Root(_) | Math::Fenced(_)))
+    {
         Math::row([Math::Product, Math::Space(3)])
     } else {
         Math::Product

@@ -6,7 +6,7 @@ use std::fmt::Write;
 use html_escape::encode_text;
 
 use super::badge;
-use crate::check::{Finding, Outcome, Reading, Verdict};
+use crate::check::{Finding, Outcome, Reading, Role, Verdict};
 use crate::print::escape;
 use crate::print::math::{Math, Style};
 use crate::print::paper::{Display, Entry, Piece};
@@ -95,6 +95,9 @@ impl<'a> Page<'a> {
 
     fn mark(&self, step: Option<Span>) -> String {
         match step.and_then(|step| self.outcome?.step_at(step)) {
+            Some(step) if step.role == Role::Closing && step.finding.verdict.holds() => {
+                format!("<span class=\"tick\" title=\"line {}: proved\">goal&nbsp;✓</span>", step.line)
+            }
             Some(step) if step.finding.verdict.holds() => {
                 format!("<span class=\"tick\" title=\"line {}: proved\">✓</span>", step.line)
             }
@@ -131,15 +134,22 @@ pub fn read_display(id: &str, outcome: &Outcome) -> String {
     for step in &outcome.steps {
         let reading = match &step.finding.reading {
             Some(Reading::As { text, remarks }) => {
-                let remarks: String = remarks.iter().map(|remark| format!("<pre>{}</pre>", encode_text(remark))).collect();
+                let remarks: String =
+                    remarks.iter().map(|remark| format!("<pre>{}</pre>", encode_text(remark))).collect();
                 format!("<code>{}</code>{remarks}", encode_text(text))
             }
             _ => "not read".to_string(),
         };
-        let _ = writeln!(rows, "<tr><td>line&nbsp;{}</td><td>{}</td><td>{reading}</td></tr>", step.line, badge(step.finding.verdict));
+        let _ = writeln!(
+            rows,
+            "<tr><td>line&nbsp;{}</td><td>{}</td><td>{reading}</td></tr>",
+            step.line,
+            badge(step.finding.verdict)
+        );
     }
     let (verdict, name) = (outcome.verdict(), encode_text(outcome.name()));
-    let heading = format!("<h3>{name} {} <span class=\"place\">{}</span></h3>", badge(verdict), encode_text(outcome.file()));
+    let heading =
+        format!("<h3>{name} {} <span class=\"place\">{}</span></h3>", badge(verdict), encode_text(outcome.file()));
     let table = format!("<table class=\"plain\">\n{rows}</table>");
     format!("<article id=\"{id}\" class=\"{}\">\n{heading}\n{table}\n{}</article>\n", verdict.word(), findings(outcome))
 }

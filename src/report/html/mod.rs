@@ -134,7 +134,11 @@ fn citation_of(program: &Program, user: &Outcome, axiom: &str) -> Option<String>
 fn file(program: &Program, module: &Arc<Module>, report: &Report, only: &[String]) -> String {
     if let Some(paper) = program.papers.iter().find(|paper| Arc::ptr_eq(&paper.module, module)) {
         let is_own = |outcome: &&Outcome| paper.translation.files.iter().any(|file| file.name() == outcome.file());
-        let displays = report.outcomes.iter().filter(is_own).map(|outcome| entry::read_display(&anchor_of(program, outcome), outcome));
+        let displays = report
+            .outcomes
+            .iter()
+            .filter(is_own)
+            .map(|outcome| entry::read_display(&anchor_of(program, outcome), outcome));
         return format!("<h2>{}</h2>\n{}", encode_text(module.source.name()), displays.collect::<String>());
     }
     let options = paper::Options {
