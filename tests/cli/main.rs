@@ -3,10 +3,11 @@
 mod automation;
 mod commands;
 mod contract;
+mod damage;
 mod editor;
 mod input;
-mod pages;
 mod library;
+mod pages;
 mod reading_latex;
 mod snapshots;
 mod specialise;
