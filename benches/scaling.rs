@@ -17,7 +17,8 @@ fn main() -> io::Result<()> {
         return measure(folder.into());
     }
     println!("| input | {} |\n|---|---|---|---|", SIZES.map(|size| size.to_string()).join(" | "));
-    let kinds: [(&str, Writer); 3] = [("steps in a `calc`", steps), ("lemmas in a file", lemmas), ("files in a folder", files)];
+    let kinds: [(&str, Writer); 3] =
+        [("steps in a `calc`", steps), ("lemmas in a file", lemmas), ("files in a folder", files)];
     for (kind, write) in kinds {
         let mut cells = Vec::new();
         for size in SIZES {
@@ -48,7 +49,8 @@ fn measure(folder: PathBuf) -> io::Result<()> {
 
 fn steps(folder: &Path, count: usize) -> io::Result<()> {
     let links: String = (1..=count).map(|at| format!("  <= x + {at}*y\n")).collect();
-    let text = format!("lemma long  for x, y : real  assume y > 0  show x <= x + {count}*y\nproof calc x\n{links}qed\n");
+    let text =
+        format!("lemma long  for x, y : real  assume y > 0  show x <= x + {count}*y\nproof calc x\n{links}qed\n");
     fs::write(folder.join("long.leq"), text)
 }
 

@@ -52,7 +52,7 @@ pub fn check(checker: &Arc<Checker>, node: usize, excluded: &BTreeSet<usize>, wa
                 uses = certified.sources()[0].uses.clone();
                 judge.proved(&proof)
             }
-            Err(finding) => finding,
+            Err(finding) => *finding,
         },
     };
     if is_refuted || finding.verdict == Verdict::Unknown {
@@ -80,36 +80,42 @@ fn prove(
     claim: &Claim,
     declaration: &Declaration,
     inherited: Option<&Inherited>,
-) -> Result<(Theorem, Theorem), Finding> {
+) -> Result<(Theorem, Theorem), Box<Finding>> {
     let goal = Goal::written(&claim.conclusion);
-    let mut given = None;
-    if let Some(inherited) = inherited {
-        let usable =
-            inherited.proof.clone().map_err(Finding::unknown).and_then(|proof| match judge.excluded_sources(&proof) {
-                missing if missing.is_empty() => Ok(proof),
-                missing => {
-                    frame.gaps.push(Gap { fact: proof.conclusion().clone(), label: missing.join(" and ") });
-                    Err(Finding::needing(missing))
-                }
-            });
-        match usable {
-            Err(finding) if !inherited.is_shown => return Err(finding),
-            Ok(proof) => frame.context = frame.context.with(given.insert(proof)),
-            Err(finding) => judge.fallback_reason = finding.reason,
-        }
-    }
+    let given = inherited.map_or(Ok(None), |inherited| inherit(judge, &mut frame, inherited))?;
     let proof = match (&declaration.reason.proof, given) {
         (Some(block), _) => judge.block(frame, &goal, block, &declaration.reason.hints),
         (None, Some(given)) if *given.conclusion() == goal.plain => Some(given),
         (None, given) => Some(judge.search(&frame, &goal.plain, &declaration.reason.hints, given)?),
     };
     if let Some(finding) = unproved_steps(judge) {
-        return Err(finding);
+        return Err(finding.into());
     }
     let refused = || Finding::unknown("the kernel did not accept the steps as a proof of the statement");
     let proof = proof.ok_or_else(refused)?;
     let certified = claim.certify(&proof, &declaration.name, &declaration.origin).map_err(|_| refused())?;
     Ok((proof, certified))
+}
+
+/// Adds what `with` derived to the frame. Without it, only a corollary that has its own `show` goes on.
+fn inherit(judge: &mut Judge, frame: &mut Frame, inherited: &Inherited) -> Result<Option<Theorem>, Box<Finding>> {
+    let lack = match &inherited.proof {
+        Err(reason) => Finding::unknown(reason),
+        Ok(proof) => {
+            let missing = judge.excluded_sources(proof);
+            if missing.is_empty() {
+                frame.context = frame.context.with(proof);
+                return Ok(Some(proof.clone()));
+            }
+            frame.gaps.push(Gap { fact: proof.conclusion().clone(), label: missing.join(" and ") });
+            Finding::needing(missing)
+        }
+    };
+    if !inherited.is_shown {
+        return Err(lack.into());
+    }
+    judge.fallback_reason = lack.reason;
+    Ok(None)
 }
 
 /// A proof with a bad step proves nothing, even if the goal did not need that step.

@@ -162,17 +162,19 @@ impl<'a> Judge<'a> {
         let result = match reason {
             (hints, Some(block)) => {
                 let proof = self.block(frame.clone(), goal, block, hints);
-                proof.ok_or_else(|| Finding::needing(vec![format!("the goal at line {}", self.line(block.close))]))
+                proof.ok_or_else(|| {
+                    Finding::needing(vec![format!("the goal at line {}", self.line(block.close))]).into()
+                })
             }
-            _ if quick.verdict == Verdict::Refuted => Err(Finding::default()),
+            _ if quick.verdict == Verdict::Refuted => Err(Box::default()),
             (hints, None) => self.search(frame, &goal.plain, hints, None),
         };
         // A false axiom can prove what has a counterexample.
-        let result = if quick.verdict == Verdict::Refuted { Err(Finding::default()) } else { result };
+        let result = if quick.verdict == Verdict::Refuted { Err(Box::default()) } else { result };
         let finding = match &result {
             Ok(proof) => self.proved(proof),
             Err(_) if quick.verdict == Verdict::Refuted => quick,
-            Err(failure) => failure.clone().after(self.tested(frame, goal, Stage::Thorough)),
+            Err(failure) => Finding::clone(failure).after(self.tested(frame, goal, Stage::Thorough)),
         };
         self.record(span, role, with_repairs(finding, &frame.context));
         result.ok()
@@ -222,7 +224,7 @@ impl<'a> Judge<'a> {
         goal: &Term,
         written: &[elaborate::Hint],
         given: Option<Theorem>,
-    ) -> Result<Theorem, Finding> {
+    ) -> Result<Theorem, Box<Finding>> {
         let mut hints = self.hints(written);
         if let Some(Ok(proof)) = (goal.fresh_id() == 0).then(|| Theorem::evaluate(goal)) {
             return Ok(proof);
@@ -239,8 +241,8 @@ impl<'a> Judge<'a> {
             self.warn(*span, format!("the hint `{name}` does not apply here"));
         }
         attempt.result.map_err(|failure| match self.needs(frame, goal, hints) {
-            needs if needs.is_empty() => self.failed(goal, &failure),
-            needs => Finding::needing(needs),
+            needs if needs.is_empty() => self.failed(goal, &failure).into(),
+            needs => Finding::needing(needs).into(),
         })
     }
 

@@ -52,7 +52,9 @@ pub fn run(program: &Program, options: &Options, progress: &(dyn Fn(usize, usize
     let mut report = Report { errors: program.errors.clone(), ..Report::default() };
     let listed = listed(program, options, &mut report.errors);
     // Library files that were not asked for are checked only as far as they are used.
-    let is_whole = |module: &&Arc<Module>| module.library_file.is_none() || program.roots.iter().any(|root| Arc::ptr_eq(root, module));
+    let is_whole = |module: &&Arc<Module>| {
+        module.library_file.is_none() || program.roots.iter().any(|root| Arc::ptr_eq(root, module))
+    };
     let everything = || program.modules.iter().filter(is_whole).flat_map(|module| module.declarations()).collect();
     let checked: Vec<&Arc<Declaration>> = if options.only.is_empty() { everything() } else { listed.clone() };
 

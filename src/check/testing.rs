@@ -25,7 +25,12 @@ pub fn test(claim: &Claim, is_axiom: bool, stage: Stage, effort: u32) -> Tested 
     let effort = if stage == Stage::Quick { Effort::Quick } else { Effort::Thorough(100 * u64::from(effort)) };
     let result = match contained(|| refute(claim, is_axiom, effort)) {
         Ok(result) => result,
-        Err(fault) => return Tested { finding: Finding { notes: Vec::from_iter(fault.reason), ..Finding::default() }, is_satisfied: false },
+        Err(fault) => {
+            return Tested {
+                finding: Finding { notes: Vec::from_iter(fault.reason), ..Finding::default() },
+                is_satisfied: false,
+            };
+        }
     };
     match result {
         Ok(found) if found.refutation.claim() == claim => {

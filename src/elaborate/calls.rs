@@ -195,8 +195,10 @@ impl Scope<'_> {
 fn ensure_total(function: &Type, argument: &Type, span: Span) -> Elaborated<()> {
     let domain = |ty: &Type| ty.as_function().map(|(_, domain, _)| domain);
     match (domain(function).and_then(|wanted| domain(&wanted)), domain(argument)) {
-        (Some(Type::Whole(_)), Some(Type::Within(..))) => Err(Diagnostic::new(span, "this function has a restricted domain, and one on a whole type is expected")
-            .with_help("extend it to the whole sort with `if`, or give the definition a set for the domain")),
+        (Some(Type::Whole(_)), Some(Type::Within(..))) => {
+            Err(Diagnostic::new(span, "this function has a restricted domain, and one on a whole type is expected")
+                .with_help("extend it to the whole sort with `if`, or give the definition a set for the domain"))
+        }
         _ => Ok(()),
     }
 }

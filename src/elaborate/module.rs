@@ -136,7 +136,10 @@ impl<'a> Builder<'a> {
             names,
         };
         let mut builder = Builder { module, sections: Vec::new(), errors, import };
-        items.iter().for_each(|item| builder.item(item));
+        for item in &items {
+            let result = builder.item(item);
+            builder.errors.extend(result.err());
+        }
         builder.finish()
     }
 
@@ -158,34 +161,32 @@ impl<'a> Builder<'a> {
         self.sections.last().map_or_else(|| Some(Setting::default()), |(_, setting)| setting.clone())
     }
 
-    fn item(&mut self, item: &Item) {
+    fn item(&mut self, item: &Item) -> Elaborated<()> {
         let keyword = Span::new(item.span.start, item.span.start + "section".len());
-        let result =
-            match &item.kind {
-                ItemKind::ImportFile(path) => self.import_file(path),
-                ItemKind::ImportLibrary(name) => self.import_library(name),
-                ItemKind::Notation { name, latex } => {
-                    Ok(drop(self.module.notation.insert(name.text.clone(), latex.clone())))
-                }
-                ItemKind::Section(_) if self.sections.len() >= limits::NESTING => {
-                    self.sections.push((keyword, None));
-                    let is_first = self.sections.len() == limits::NESTING + 1;
-                    if is_first { Err(limits::too_deep(keyword)) } else { Ok(()) }
-                }
-                ItemKind::Section(premises) => {
-                    let opened =
-                        self.setting().map(|outer| open_section(&self.module.names, outer, premises, keyword.start));
-                    let setting = opened.and_then(|opened| opened.map_err(|errors| self.errors.extend(errors)).ok());
-                    Ok(self.sections.push((keyword, setting)))
-                }
-                ItemKind::BrokenSection => Ok(self.sections.push((keyword, None))),
-                // After a syntax error, it is not known which `end` closes what.
-                ItemKind::EndSection if self.sections.pop().is_some() || !self.errors.is_empty() => Ok(()),
-                ItemKind::EndSection => Err(Diagnostic::new(item.span, "this `end` closes no section")
-                    .with_help("a proof ends with `qed` alone")),
-                _ => declared_names(item).into_iter().try_for_each(|name| self.declaration(item, name)),
-            };
-        self.errors.extend(result.err());
+        match &item.kind {
+            ItemKind::ImportFile(path) => self.import_file(path)?,
+            ItemKind::ImportLibrary(name) => self.import_library(name)?,
+            ItemKind::Notation { name, latex } => _ = self.module.notation.insert(name.text.clone(), latex.clone()),
+            ItemKind::Section(premises) => self.section(premises, keyword),
+            ItemKind::BrokenSection => self.sections.push((keyword, None)),
+            // After a syntax error, it is not known which `end` closes what.
+            ItemKind::EndSection if self.sections.pop().is_some() || !self.errors.is_empty() => {}
+            ItemKind::EndSection => {
+                return Err(Diagnostic::new(item.span, "this `end` closes no section")
+                    .with_help("a proof ends with `qed` alone"));
+            }
+            _ => declared_names(item).into_iter().try_for_each(|name| self.declaration(item, name))?,
+        }
+        Ok(())
+    }
+
+    fn section(&mut self, premises: &[tree::Premise], keyword: Span) {
+        let opened = self.setting().map(|outer| match self.sections.len() < limits::NESTING {
+            true => open_section(&self.module.names, outer, premises, keyword.start),
+            false => Err(vec![limits::too_deep(keyword)]),
+        });
+        let setting = opened.and_then(|opened| opened.map_err(|errors| self.errors.extend(errors)).ok());
+        self.sections.push((keyword, setting));
     }
 
     fn declaration(&mut self, item: &Item, name: &tree::Name) -> Elaborated<()> {

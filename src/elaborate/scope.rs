@@ -7,7 +7,7 @@ use super::predefined;
 use super::types::{Fresh, Type, Value};
 use crate::kernel::{Name, Op, Sort, SortVar, Term, Var};
 use crate::syntax::tree::{self, Group, Premise};
-use crate::syntax::{Diagnostic, Span, nearest};
+use crate::syntax::{Diagnostic, Span, limits, nearest};
 
 pub type Elaborated<T> = Result<T, Diagnostic>;
 
@@ -214,6 +214,7 @@ impl<'a> Scope<'a> {
             if self.setting.locals.latest.get(&name.text).is_some_and(|at| *at >= first_own) {
                 return Err(duplicate(name));
             }
+            limits::check_parts(self.setting.parameters.len() + 1, "variables in one statement", name.span)?;
             match &ty {
                 Some(ty) => drop(self.declare(&name.text, ty.clone(), name.span)),
                 None => {
@@ -229,6 +230,14 @@ impl<'a> Scope<'a> {
         for premise in premises {
             match premise {
                 Premise::Assumption(fact) => {
+                    let count = limits::check_parts(
+                        self.setting.hypotheses.len() + 1,
+                        "hypotheses in one statement",
+                        fact.claim.span,
+                    );
+                    if self.recover(count).is_none() {
+                        return;
+                    }
                     let fact = self.fact(fact);
                     self.name_fact(&fact);
                     self.setting.hypotheses.push(fact);

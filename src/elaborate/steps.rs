@@ -53,6 +53,7 @@ impl Scope<'_> {
             tree::StepKind::Let(definition) => self.abbreviation(definition)?,
             tree::StepKind::Calc(first, links) => self.calc(first, links)?,
             tree::StepKind::Cases(hints, cases) => {
+                limits::check_parts(cases.len(), "cases", cases[0].1.close)?;
                 let hints = self.hints(hints);
                 let case = |(fact, block): &(tree::Fact, tree::Block)| {
                     self.nested(|scope| (scope.named_facts(std::slice::from_ref(fact)).remove(0), scope.block(block)))

@@ -170,6 +170,9 @@ impl Scope<'_> {
         if let Some((_, last)) = rest.iter().filter(|(operator, _)| *operator == Operator::Over).nth(limits::NESTING) {
             return Err(limits::too_deep(last.span));
         }
+        if sort == Sort::Prop {
+            limits::check_parts(rest.len() + 1, "parts in one `and` or `or`", first.span)?;
+        }
         let first = self.of_sort(first, &sort)?;
         let mut is_natural = first.ty.is_natural();
         let mut parts = vec![first.term];

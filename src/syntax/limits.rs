@@ -9,6 +9,8 @@ pub const FILE_SIZE: usize = 16 << 20;
 pub const NESTING: usize = 200;
 /// Operations in one formula, once its `let`s and `def`s are written out.
 pub const EXPANSION: u32 = 250_000;
+/// Variables or hypotheses in one statement, and parts of one `and`, `or` or `cases`.
+pub const PARTS: usize = 500;
 /// Files that import one another in a line.
 pub const IMPORT_DEPTH: usize = 200;
 /// Words and symbols from one keyword to the next: in effect, in one formula.
@@ -85,4 +87,13 @@ pub fn check_nesting(text: &str, span: Span) -> Result<(), Diagnostic> {
 pub fn too_deep(span: Span) -> Diagnostic {
     Diagnostic::new(span, format!("nesting is past the limit of {NESTING} levels"))
         .with_help("name an inner part with `let` or `def`")
+}
+
+/// Refuses the `count`th of some parts, counted from 1, if that is too many.
+pub fn check_parts(count: usize, parts: &str, span: Span) -> Result<(), Diagnostic> {
+    if count > PARTS {
+        Err(Diagnostic::new(span, format!("this is past the limit of {PARTS} {parts}")))
+    } else {
+        Ok(())
+    }
 }

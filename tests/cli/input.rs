@@ -100,6 +100,15 @@ fn huge_numbers_and_files_are_refused() {
 }
 
 #[test]
+fn statements_with_too_many_parts_are_refused() {
+    let variables: String = (0..600).map(|n| format!("for x{n} : real ")).collect();
+    assert_refused(check(format!("lemma a {variables} show true")), "500 variables");
+    assert_refused(check(format!("lemma a {} show true", "assume 1 > 0 ".repeat(600))), "500 hypotheses");
+    assert_refused(claim(format!("{}true", "1/x > 0 and ".repeat(600))), "500 parts");
+    assert_refused(claim(format!("true proof cases {} end qed", "case true ".repeat(600))), "500 cases");
+}
+
+#[test]
 fn abbreviations_that_double_are_refused() {
     let lines = |line: fn(usize, usize) -> String| (0..60).map(|n| line(n + 1, n)).collect::<String>();
     let definitions = lines(|n, m| format!("def f{n}(x : real) = f{m}(x) + f{m}(x + 1)\n"));
