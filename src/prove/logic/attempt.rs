@@ -57,6 +57,7 @@ impl Context {
         if !self.shared.step.borrow().cut_corners || budget.is_spent() {
             return Err(failure);
         }
+        self.shared.step.borrow_mut().failed.clear();
         self.shared.bounds.borrow_mut().retain(|_, bounds| !bounds.is_old);
         self.search(goal, budget.left() / 2).map_err(|_| Failure { exhausted: budget.is_spent(), ..failure })
     }
@@ -96,7 +97,8 @@ impl Context {
         let found = if is_arithmetic {
             share(7, &|| self.arithmetic(goal, Strength::Full))
         } else {
-            share(2, &|| self.solve(goal, Effort::QUICK)).or_else(|| {
+            let is_side_condition = self.one_change(&seen).is_none();
+            share(2, &|| is_side_condition.then(|| self.solve(goal, Effort::QUICK))?).or_else(|| {
                 self.shared.step.borrow_mut().missing_pointwise = None;
                 share(5, &|| self.solve(goal, effort))
             })

@@ -17,6 +17,8 @@ use std::rc::Rc;
 /// How many instances of one fact are added for one goal, and how many of all facts.
 const INSTANCES_OF_ONE: usize = 8;
 const INSTANCES: usize = 64;
+/// What full arithmetic may spend on a premise that may not be needed.
+const SPECULATIVE_PATIENCE: u64 = 600;
 /// How many of the latest facts count as in focus when a step names none.
 const RECENT: usize = 4;
 
@@ -114,7 +116,7 @@ impl Context {
             self.entries().flat_map(|entry| entry.clauses()).filter(|clause| is_informative(clause)).collect();
         let Some(side) = effort.side().less().filter(|_| !clauses.is_empty()) else { return context };
         let (mut terms, variables) = (self.terms(goal, effort), self.variables(goal));
-        let mut tried = IndexSet::new();
+        let (mut tried, side) = (IndexSet::new(), Effort { patience: side.patience.min(SPECULATIVE_PATIENCE), ..side });
         for _ in 0..if effort.deep { 2 } else { 1 } {
             let before = context.len();
             for clause in &clauses {
@@ -173,7 +175,8 @@ impl Context {
         };
         // A premise may mention the atom itself.
         note(&[]);
-        let effort = Effort { fuel: Effort::QUICK.fuel, patience: effort.patience.min(500), deep: false };
+        let effort =
+            Effort { fuel: Effort::QUICK.fuel, patience: effort.patience.min(SPECULATIVE_PATIENCE), deep: false };
         let mut facts = self.consequences(Tag::Bound, atom, effort);
         let others: IndexSet<Term> = facts.iter().flat_map(|fact| atoms(fact.conclusion())).collect();
         for other in others.iter().filter(|other| other.size() < atom.size()) {

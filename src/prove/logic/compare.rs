@@ -18,7 +18,10 @@ impl Context {
             return Some(theorem);
         }
         if effort.deep
-            && let Some(theorem) = self.try_way(|| self.by_hinted_unfolding(&seen, effort))
+            && let Some(theorem) = self.try_way(|| self.by_hinted_unfolding(&seen, effort)).or_else(|| {
+                self.budget
+                    .within((effort.patience * 4).min(self.budget.left() / 3), || self.by_one_change(&seen, effort))
+            })
         {
             return self.folded_again(goal, &theorem);
         }

@@ -30,7 +30,7 @@ impl Context {
         })
     }
 
-    fn equal_parts(&self, a: &Term, b: &Term, effort: Effort) -> Option<Theorem> {
+    pub(super) fn equal_parts(&self, a: &Term, b: &Term, effort: Effort) -> Option<Theorem> {
         let (left, right) = (children(a), children(b));
         let pairs = || left.iter().zip(&right);
         if head(a) != head(b)

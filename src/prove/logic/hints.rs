@@ -146,23 +146,36 @@ impl Context {
 
     /// Adds the best instances of one hint whose premises hold, and says whether there were any.
     fn add_instances(&mut self, hint: &Rc<General>, goal: &Term, effort: Effort, is_outermost: bool) -> bool {
-        let (mut kept, mut best) = (0, None);
-        for (rank, (clause, binding)) in
-            self.guesses(hint, goal, effort, is_outermost).into_iter().take(TRIED).enumerate()
-        {
-            let is_close = best.is_none_or(|best| binding.score * 2 >= best);
-            if kept == KEPT || !(is_close || (is_outermost && is_scalar(goal))) {
-                break;
-            }
-            let effort = if rank < TRIED_DEEPLY && kept == 0 { effort } else { effort.side() };
-            let Some(instance) = self.without_hint(hint).hinted_instance(clause, &binding, effort) else { continue };
-            self.shared.step.borrow_mut().used_hints.push(hint.place);
+        let mut guesses = self.guesses(hint, goal, effort, is_outermost);
+        // The hints are tried again once a quantified goal is opened, with more to go on.
+        let will_open = goal.is(Op::Forall) || goal.is(Op::Implies);
+        guesses.truncate(if will_open { 1 } else { TRIED });
+        let wants_all = is_outermost && is_scalar(goal);
+        let best = guesses.first().map_or(0, |(_, binding)| binding.score);
+        let close = guesses.iter().take_while(|(_, binding)| binding.score * 4 >= best * 3).count();
+        let (likely, others) = guesses.split_at(close.max(1).min(guesses.len()));
+        let deeply = &likely[..likely.len().min(if effort.deep && !will_open { TRIED_DEEPLY } else { 0 })];
+        let found = self.add_guesses(hint, likely, goal, effort.side()) || self.add_guesses(hint, deeply, goal, effort);
+        if found && (!wants_all || self.follows_at_once(goal)) {
+            return true;
+        }
+        self.add_guesses(hint, others, goal, effort.side()) || found
+    }
+
+    fn follows_at_once(&self, goal: &Term) -> bool {
+        let is_alike = |fact: &Theorem| self.shared.prints.agree(fact.conclusion(), goal);
+        self.facts().next().is_some_and(is_alike) || self.arithmetic(goal, Strength::Light).is_some()
+    }
+
+    fn add_guesses(&mut self, hint: &Rc<General>, guesses: &[(&Clause, Binding)], goal: &Term, effort: Effort) -> bool {
+        let mut kept = 0;
+        for (clause, binding) in guesses {
+            let Some(instance) = self.without_hint(hint).hinted_instance(clause, binding, effort) else { continue };
+            self.shared.step.borrow_mut().note_hint(hint.place);
             instance.beside.iter().for_each(|fact| self.add(fact, false));
             self.add(&instance.theorem, true);
-            (kept, best) = (kept + 1, best.or(Some(binding.score)));
-            if self.shared.prints.agree(instance.theorem.conclusion(), goal)
-                || self.arithmetic(goal, Strength::Light).is_some()
-            {
+            kept += 1;
+            if kept == KEPT || effort.deep || self.follows_at_once(goal) {
                 break;
             }
         }
@@ -171,7 +184,8 @@ impl Context {
 
     fn hinted_instance(mut self, clause: &Clause, binding: &Binding, effort: Effort) -> Option<Instance> {
         let budget = self.budget.clone();
-        budget.within(budget.left() / 3, || {
+        let allowance = if effort.deep { effort.patience * 6 } else { 40_000 + effort.patience * 8 };
+        budget.within(allowance.min(budget.left() / 3), || {
             clause.instance(binding, &mut |premise| {
                 let proof = self.decompose(premise, &mut |context, part| {
                     let found = context.solve(part, effort.side());

@@ -50,12 +50,22 @@ pub struct StepMemory {
     pub pending: Vec<Term>,
     /// Whether arithmetic was cut short or old bounds were used, so that a second search might succeed.
     pub cut_corners: bool,
+    /// Premises that were tried on the off chance and not proved, with the hypotheses that held.
+    pub failed: FxHashMap<Term, Rc<Vec<Term>>>,
     /// The hints that gave an instance.
     pub used_hints: Vec<usize>,
     /// The first premise of a hinted lemma that was not proved.
     pub missing_premise: Option<Term>,
     /// The first pointwise goal that was not proved.
     pub missing_pointwise: Option<Term>,
+}
+
+impl StepMemory {
+    /// A hint's instance is new knowledge, which may overturn earlier failures.
+    pub fn note_hint(&mut self, place: usize) {
+        self.used_hints.push(place);
+        self.failed.clear();
+    }
 }
 
 impl Shared {

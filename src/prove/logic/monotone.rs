@@ -56,6 +56,28 @@ impl Context {
         found.into_iter().collect::<indexmap::IndexSet<_>>().into_iter().take(MOST_PAIRS).collect()
     }
 
+    /// If the two sides are the same but for one binder, the comparison of those binders that the goal comes down to.
+    pub(super) fn one_change(&self, goal: &Term) -> Option<Term> {
+        let (op, left, right) = comparison(goal).filter(|(op, ..)| *op != Op::Lt)?;
+        let (before, after) = (atoms(left), atoms(right));
+        let (a, b) = (before.difference(&after).next()?, after.difference(&before).next()?);
+        let is_alike = a.as_op().is_some() && head(a) == head(b) && is_comparable(a) && !self.shared.prints.agree(a, b);
+        (is_alike && self.shared.prints.agree(&left.replace(&[(a.clone(), b.clone())]), right)).then_some(())?;
+        let mut polarity = Polarity::default();
+        polarity.add(goal, true);
+        Some(if polarity.small.contains(a) { a.binary(op, b) } else { b.binary(op, a) })
+    }
+
+    /// Tries that comparison first, before any work on the binders' bounds.
+    pub(super) fn by_one_change(&self, goal: &Term, effort: Effort) -> Option<Theorem> {
+        let comparison = self.one_change(goal)?;
+        let rules = self.shared.tagged(Tag::Mono, &head(atoms(&comparison).first()?));
+        let fact = self.backward(&comparison, &rules, effort)?;
+        self.shared.remember(&fact);
+        let context = self.with(&fact);
+        context.recall(goal).or_else(|| context.patient_arithmetic(goal, effort))
+    }
+
     pub(super) fn by_monotonicity(&self, goal: &Term, effort: Effort) -> Option<Theorem> {
         let mut context = self.clone();
         for comparison in self.helpful_comparisons(goal).iter().filter(|comparison| self.known(comparison).is_none()) {

@@ -6,6 +6,7 @@ use crate::kernel::{Op, Sort, Term, Theorem};
 use crate::prove::derived::{backwards, suppose};
 use crate::prove::rule::Tag;
 use crate::prove::scalar::Strength;
+use std::rc::Rc;
 
 /// How many goals may be in progress at once. It bounds the stack.
 const DEEPEST: usize = 40;
@@ -90,11 +91,8 @@ impl Context {
                 context.decompose(&body.apply(&var.term()), leaf)?.generalise(&var).ok()?
             }
             Some((Op::Eq, [a, b])) if a == b => Theorem::reflexivity(a).ok()?,
-            Some((Op::Eq, [f, g])) if f.sort().as_fun().is_some() => {
-                let (context, var) = self.fresh_for(f, goal)?;
-                let pointwise = f.apply(&var.term()).equals(&g.apply(&var.term()));
-                context.decompose(&pointwise, leaf)?.extensionality(&var).ok()?
-            }
+            Some((Op::Eq, [f, g])) if f.is(Op::Choose) && g.is(Op::Choose) => self.congruent(f, g, Effort::QUICK)?,
+            Some((Op::Eq, [f, g])) if f.sort().as_fun().is_some() => self.equal_functions(f, g, leaf)?,
             Some((Op::Eq, [p, q])) if *p.sort() == Sort::Prop => {
                 let alike = self.shared.prints.agree(p, q) && !is_scalar(goal);
                 match alike.then(|| self.congruent(p, q, Effort::QUICK)).flatten() {
@@ -119,12 +117,39 @@ impl Context {
         Some(theorem)
     }
 
+    /// Two calls of one definition are equal if their arguments are. Any two functions are if their values are.
+    fn equal_functions(&self, f: &Term, g: &Term, leaf: Leaf) -> Option<Theorem> {
+        let is_call = f.head_definition().is_some() && head(f) == head(g);
+        is_call.then(|| self.equal_parts(f, g, Effort::LIGHT)).flatten().or_else(|| {
+            let (context, var) = self.fresh_for(f, g)?;
+            let pointwise = f.apply(&var.term()).equals(&g.apply(&var.term()));
+            context.decompose(&pointwise, leaf)?.extensionality(&var).ok()
+        })
+    }
+
     fn solve_part(&self, goal: &Term, effort: Effort) -> Option<Theorem> {
         if !effort.deep {
-            return self.by_shape(goal, effort);
+            return if effort.fuel < Effort::QUICK.fuel {
+                self.speculate(goal, effort)
+            } else {
+                self.by_shape(goal, effort)
+            };
         }
         let context = self.with_hint_instances(goal, effort, false);
         context.recall(goal).or_else(|| context.with_witnesses(goal, &mut |context| context.by_shape(goal, effort)))
+    }
+
+    /// Tries the premise of an instance that may not be needed, but not twice under the same hypotheses.
+    fn speculate(&self, goal: &Term, effort: Effort) -> Option<Theorem> {
+        let covers = |tried: &Rc<Vec<Term>>| self.hypotheses.iter().all(|held| tried.binary_search(held).is_ok());
+        if self.shared.step.borrow().failed.get(goal).is_some_and(covers) {
+            return None;
+        }
+        let found = self.by_shape(goal, effort);
+        if found.is_none() && effort.fuel + 1 == Effort::QUICK.fuel && effort.patience > 0 && !self.budget.is_spent() {
+            self.shared.step.borrow_mut().failed.insert(goal.clone(), self.hypotheses.clone());
+        }
+        found
     }
 
     fn by_shape(&self, goal: &Term, effort: Effort) -> Option<Theorem> {
