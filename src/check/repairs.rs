@@ -6,7 +6,7 @@ use crate::prove::Context;
 use crate::refute::{Repair, repairs};
 
 /// The prover's work on one change, and the number of changes that it is given.
-const WORK: u64 = 15_000;
+const WORK: u64 = 10_000;
 const ATTEMPTS: usize = 3;
 
 /// The finding with a repair, if it is a refutation and one is found. `context` holds the claim's hypotheses.

@@ -61,13 +61,18 @@ impl Decimal {
     }
 }
 
+/// A rational as a decimal literal, if one of moderate length is exact.
+pub fn decimal_literal(number: &Rational) -> Option<String> {
+    let model = Model::default();
+    let decimal = Decimal::new(&mut Evaluator::new(&model, 200_000)?, &Real::Exact(number.clone()), 40)?;
+    let count = decimal.digits.len().max(if decimal.digits.len() > 2 { 12 } else { 5 });
+    decimal.is_complete.then(|| Decimal { count, ..decimal }.text(""))
+}
+
 /// A rational as its shortest literal: a fraction, a decimal, or a decimal with an exponent.
 pub fn shortest(number: &Rational) -> String {
     let fraction = number.to_string();
-    let model = Model::default();
-    let decimal = || Decimal::new(&mut Evaluator::new(&model, 200_000)?, &Real::Exact(number.clone()), 17);
-    let literal = (number.abs().to_string().len() > 5).then(decimal).flatten().filter(|decimal| decimal.is_complete);
-    let literal = literal.map(|decimal| Decimal { count: decimal.digits.len().max(5), ..decimal }.text(""));
+    let literal = (fraction.trim_start_matches('-').len() > 5).then(|| decimal_literal(number)).flatten();
     literal.filter(|literal| literal.len() < fraction.len()).unwrap_or(fraction)
 }
 

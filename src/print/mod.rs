@@ -18,7 +18,7 @@ mod tests;
 mod text;
 mod typeset;
 
-pub use digits::{Decimal, shortest};
+pub use digits::{Decimal, decimal_literal, shortest};
 pub use source::standalone_statement;
 
 use crate::kernel::{Sort, Term};

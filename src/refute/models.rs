@@ -162,7 +162,7 @@ impl<'a> Search<'a> {
         model.values = variables
             .iter()
             .zip(&known)
-            .map(|(var, datum)| (var.clone(), datum.clone().unwrap_or(number(1))))
+            .map(|(var, datum)| (var.clone(), datum.clone().unwrap_or(number(0))))
             .collect();
         for (at, var) in variables.iter().enumerate().filter(|(at, _)| known[*at].is_none()) {
             model.values[at].1 = Builder::new(&model, &mut self.random).any(&var.sort);
@@ -178,6 +178,9 @@ impl<'a> Search<'a> {
                 break;
             }
             let mut next = self.changed(&model, progress);
+            if progress >= Progress::Inside && self.random.chance(0.7) {
+                self.take_up_slack(&mut next);
+            }
             let mut reached = self.assess(&next);
             // A change that breaks a premise gets a chance to be made good by another.
             for _ in 0..2 {
@@ -263,6 +266,18 @@ impl<'a> Search<'a> {
         next
     }
 
+    /// Makes tight each premise such as `sum[...] <= v`, whose variable only stands in for a quantity.
+    fn take_up_slack(&mut self, model: &mut Model) {
+        for premise in &self.problem.premises {
+            let is_quantity = |side: &Term| side.as_op().is_some_and(|(op, _)| op.is_binder()) || side.has_definition();
+            if premise.arguments(Op::Le).is_some_and(|sides| sides.iter().any(is_quantity))
+                && let Some((at, value)) = self.boundary(model, premise)
+            {
+                model.values[at].1 = value;
+            }
+        }
+    }
+
     /// For a premise that compares a variable with something else: that variable, moved to the other side's value.
     fn boundary(&mut self, model: &Model, premise: &Term) -> Option<(usize, Datum)> {
         let (op @ (Op::Eq | Op::Le | Op::Lt), [a, b]) = premise.as_op()? else { return None };
@@ -293,7 +308,8 @@ fn rounded(problem: &Problem, var: &Var, point: &Point, round: usize, is_long: b
     let value =
         point.get(&var.term()).filter(|_| var.sort == Sort::Real && (round % 2 == 1 || problem.is_integer(var)))?;
     if problem.is_integer(var) {
-        let cap = if is_long { 200.0 } else { 3.0 };
+        let cap = if is_long { 200.0 } else { [1.0, 1.0, 2.0, 3.0][round / 2 % 4] };
+        let value = if value == 0.0 && !round.is_multiple_of(8) { 1.0 } else { value };
         return simplest_near(if value > cap { 1.0 + value % cap } else { value }, 0.0).map(number);
     }
     simplest_near(value, 0.2).map(number)

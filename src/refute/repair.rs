@@ -2,13 +2,13 @@
 
 use super::problem::{Problem, unfolded};
 use super::{Effort, refute};
-use crate::kernel::{Claim, Datum, Op, Refutation, Sort, Term, Var, meaning};
+use crate::kernel::{Claim, Datum, Op, Refutation, Sort, Term, Var, meaning, plain};
 use crate::number::Rational;
-use crate::print::{shortest, text};
+use crate::print::{decimal_literal, text};
 use crate::sample::{Point, Reading, Region, decimal_near, estimate, simplest_near, to_float, truth};
 
 /// The evaluations spent on finding how far the failures reach in one direction.
-const DESCENT: u64 = 1200;
+const DESCENT: u64 = 1000;
 
 /// At most this many constants, and this many variables, are tried.
 const MAX_SITES: usize = 12;
@@ -70,10 +70,23 @@ fn symbol(op: Op) -> Option<&'static str> {
         .map(|pair| pair.1)
 }
 
+/// A number as an author would write it: halves, thirds and quarters as fractions, and others as decimals.
 fn literal(value: &Rational) -> Term {
-    let size = shortest(&value.abs());
-    let term = if size.contains('/') { Term::num(value.abs()) } else { Term::num(value.abs()).with_hint(&size) };
-    if value.is_negative() { term.unary(Op::Neg) } else { term }
+    let size = Term::num(value.abs());
+    let size = decimal_literal(&value.abs())
+        .filter(|_| value.denominator() > 4.into() || value.is_integer())
+        .map_or(size.clone(), |digits| size.with_hint(&digits));
+    if value.is_negative() { size.unary(Op::Neg) } else { size }
+}
+
+/// The same term without the factors 1 that a repair may have put in.
+fn without_ones(term: &Term) -> Term {
+    match term.arguments(Op::Mul) {
+        Some(parts) => {
+            Term::join(Op::Mul, parts.iter().filter(|part| **part != Term::num(1)).map(without_ones).collect())
+        }
+        None => term.map(0, without_ones),
+    }
 }
 
 impl<'a> Workshop<'a> {
@@ -119,10 +132,19 @@ impl<'a> Workshop<'a> {
 
     /// The hypotheses that leave out every bad point and keep `share` of the good ones, those that keep most first.
     fn separating(&self, hypotheses: Vec<Term>, share: f64) -> Vec<Repair> {
-        let kept =
-            |points: &[Point], fact: &Term| points.iter().filter(|point| truth(fact, point) == Some(true)).count();
-        let separate =
-            hypotheses.into_iter().filter(|fact| self.bad.iter().all(|point| truth(fact, point) != Some(true)));
+        // A point on the edge of the hypothesis does not count, or `x >= 0` would be repaired by `x <= 0`.
+        let is_inside = |fact: &Term, point: &Point| {
+            let on_edge =
+                matches!(fact.as_op(), Some((Op::Le | Op::Ge, [a, b])) if truth(&a.equals(b), point) != Some(false));
+            truth(fact, point) == Some(true) && !on_edge
+        };
+        let kept = |points: &[Point], fact: &Term| points.iter().filter(|point| is_inside(fact, point)).count();
+        let is_new =
+            |fact: &Term| self.problem.targets.iter().all(|target| target.is_condition || target.goal != plain(fact));
+        let separate = hypotheses
+            .into_iter()
+            .filter(is_new)
+            .filter(|fact| self.bad.iter().all(|point| truth(fact, point) != Some(true)));
         let mut ranked: Vec<(usize, Term)> = separate.map(|fact| (kept(&self.good, &fact), fact)).collect();
         ranked.retain(|(count, _)| *count > 0 && *count as f64 >= share * self.good.len() as f64);
         ranked.sort_by_key(|(count, _)| std::cmp::Reverse(*count));
@@ -144,7 +166,8 @@ impl<'a> Workshop<'a> {
             Some((op @ (Op::Lt | Op::Le), [a, b])) => b.binary(if op == Op::Lt { Op::Gt } else { Op::Ge }, a),
             _ => target.goal.clone(),
         }));
-        self.separating(hypotheses, 0.8)
+        hypotheses.retain(|fact| !fact.has_op(Op::Or));
+        self.separating(hypotheses, 0.6)
     }
 
     /// For each variable, a bound beyond which the claim was not seen to fail; and orders between variables.
@@ -183,10 +206,14 @@ impl<'a> Workshop<'a> {
             let meant = unfolded(&meaning(&site.whole));
             let fails = if is_hypothesis { meant.binary(Op::And, &self.goal.negated()) } else { meant.negated() };
             let Some(value) = self.corrected(&fails, &unknown, to_float(&site.value)) else { continue };
-            let filled = |term: &Term| term.replace(&[(unknown.clone(), literal(&value))]);
+            let filled = |term: &Term| without_ones(&term.replace(&[(unknown.clone(), literal(&value))]));
             let message = format!("holds with {} in place of {}", text(&filled(&site.after)), text(&site.before));
             let repair = Repair { hypothesis: None, conclusion: filled(&site.whole), message };
             let distance = libm::log(to_float(&(&value / &site.value))).abs() + value.bits() as f64 / 20.0;
+            // A stronger hypothesis, or a factor on a whole side, says less about where the slip is.
+            let is_whole_side =
+                site.whole.as_op().is_some_and(|(_, sides)| sides.contains(&site.after) && site.after != unknown);
+            let distance = distance + 1.5 * f64::from(is_hypothesis) + f64::from(is_whole_side);
             found.push((distance, if is_hypothesis { self.assuming(repair.conclusion) } else { repair }));
         }
         found.sort_by(|a, b| a.0.total_cmp(&b.0));
@@ -219,14 +246,16 @@ fn beyond(edge: f64, sign: f64) -> Option<Rational> {
     if edge.abs() < 1e-6 {
         return Some(Rational::ZERO);
     }
-    let is_beyond = |value: &Rational| (-1e-9..0.02).contains(&((to_float(value) - edge) * sign / edge.abs()));
+    let is_within =
+        |value: &Rational, slack: f64| (-1e-9..slack).contains(&((to_float(value) - edge) * sign / edge.abs()));
     let fraction =
-        simplest_near(edge, 2e-3).filter(|fraction| fraction.denominator().bits() <= 4 && fraction.bits() <= 6);
-    let decimals = (1..=4).map(|digits| {
+        simplest_near(edge, 3e-4).filter(|fraction| fraction.denominator() <= 12.into() && fraction.bits() <= 9);
+    let decimals = (1..=4).filter_map(|digits| {
         let unit = libm::exp10(libm::floor(libm::log10(edge.abs())) + 1.0 - digits as f64);
         decimal_near(edge + sign * unit * 0.499_99, digits)
     });
-    fraction.into_iter().chain(decimals.flatten()).find(is_beyond)
+    let mut near = decimals.clone().take(2).chain(fraction).filter(|value| is_within(value, 3e-3));
+    near.next().or_else(|| decimals.clone().find(|value| is_within(value, 0.01)))
 }
 
 /// Every way to replace one positive literal outside binders and calls. Whole exponents are left alone.
@@ -238,7 +267,7 @@ fn sites(term: &Term, unknown: &Term) -> Vec<Site> {
         match part.as_num() {
             Some(value) if !value.is_positive() || (op == Op::Pow && at == 1 && value.is_integer()) => {}
             Some(value) => {
-                let is_telling = *term.sort() == Sort::Real && term.size() <= 8;
+                let is_telling = *term.sort() == Sort::Real && term.size() <= 12;
                 let (before, after) =
                     if is_telling { (term.clone(), with(unknown)) } else { (part.clone(), unknown.clone()) };
                 found.push(Site { whole: with(unknown), value: value.clone(), before, after });

@@ -113,8 +113,9 @@ impl<'a> Builder<'a> {
                 return self.formula(to);
             }
             (_, Sort::Real) if *to != Sort::Prop || self.random.chance(0.5) => {
-                let count = 1 + self.random.below(4) as i64;
-                (i64::from(self.random.chance(0.7))..=count).map(number).collect()
+                // A sequence is mostly read as far as some integer variable, and changes beyond that are wasted.
+                let count = if self.random.chance(0.75) { self.length(4) } else { 1 + self.random.below(4) as i64 };
+                (i64::from(self.random.chance(0.8))..=count).map(number).collect()
             }
             (_, Sort::Fun(index, value)) if **index == Sort::Real && self.model.size(value).is_some() => {
                 return self.reading(value, to);
@@ -138,11 +139,16 @@ impl<'a> Builder<'a> {
         Datum::Table(entries, Box::new(otherwise))
     }
 
+    /// The value of a variable that is a small positive integer, or else 1.
+    fn length(&mut self, most: i64) -> i64 {
+        let values = self.model.values.iter().filter_map(|(_, datum)| number_in(datum)?.to_i64());
+        let lengths: Vec<i64> = values.filter(|length| (1..=most).contains(length)).collect();
+        lengths.get(self.random.below(lengths.len())).copied().unwrap_or(1)
+    }
+
     /// A function of a sample, which reads its first few points.
     fn reading(&mut self, point: &Sort, result: &Sort) -> Datum {
-        let lengths = self.model.values.iter().filter_map(|(_, datum)| number_in(datum)?.to_i64());
-        let lengths: Vec<i64> = lengths.filter(|length| (1..=3).contains(length)).chain([1]).collect();
-        let length = *self.random.pick(&lengths);
+        let length = self.length(3);
         let rest = (0..length).fold(result.clone(), |sort, _| Sort::fun(point.clone(), sort));
         Datum::Reading((1..=length).map(number).collect(), Box::new(self.any(&rest)))
     }

@@ -7,6 +7,7 @@ mod damage;
 mod editor;
 mod input;
 mod library;
+mod numbers;
 mod pages;
 mod reading_latex;
 mod snapshots;

@@ -50,6 +50,7 @@ impl Formula {
         let mut formula = Formula::of_term(def.definition.name(), plain(body));
         if let Some([domain, _]) = body.arguments(Op::Given) {
             formula.require(domain);
+            formula.conditions.iter_mut().for_each(|condition| condition.is_membership = true);
         }
         Some(formula)
     }

@@ -3,18 +3,11 @@
 use super::{Reading, Span, Study};
 use crate::kernel::Term;
 use crate::number::Rational;
-use crate::print::{shortest, text};
+use crate::print::{decimal_literal, text};
 
 /// A value of a varying variable, as a literal that a spreadsheet also reads where that is possible.
 fn literal(value: &Rational) -> String {
-    let places = (0..=30)
-        .find(|places| Rational::from(10).checked_pow(*places).is_some_and(|scale| (value * scale).is_integer()));
-    match (shortest(value), places) {
-        (fraction, Some(places @ 1..)) if fraction.contains('/') => {
-            format!("{:.*}", places as usize, crate::sample::to_float(value))
-        }
-        (other, _) => other,
-    }
+    decimal_literal(value).unwrap_or_else(|| value.to_string())
 }
 
 /// The hypotheses that were checked, and those that could not be.
