@@ -27,7 +27,15 @@ impl State {
             self.doubt();
             return normal.clone();
         }
-        let (normal, settled) = self.watching(|| self.normalise(term));
+        // A term can come up again in the proof of a sign that its own form needs. The third time, it stays an atom.
+        let is_ring = matches!(term.node(), Node::Var(_) | Node::Num(_) | Node::Op(Op::Add | Op::Mul | Op::Neg, _));
+        if !is_ring && self.entered.borrow().iter().filter(|other| *other == term).count() >= 2 {
+            self.doubt();
+            return Normal::opaque(term);
+        }
+        self.entered.borrow_mut().push(term.clone());
+        let (normal, settled) = self.watching(|| self.normalise(term, is_ring));
+        self.entered.borrow_mut().pop();
         self.spend(1 + normal.poly().len() as u64);
         if settled {
             self.settled.borrow_mut().normals.insert(term.clone(), normal.clone());
@@ -58,7 +66,7 @@ impl State {
         inequality.cancel(&Inequality::constant(&1.into()).ok()?, &self.normal(&poly.term())).ok()
     }
 
-    fn normalise(&self, term: &Term) -> Normal {
+    fn normalise(&self, term: &Term, is_ring: bool) -> Normal {
         // The work is counted but never cut short: a caller must get the same form each time.
         if let Some(normal) = self.solution(term).and_then(|equation| self.through(&equation)) {
             return normal;
@@ -70,7 +78,6 @@ impl State {
             None => false,
         };
         let normal = if needs_factors { Normal::of(term, &Factoring(self)) } else { Normal::of(term, self) };
-        let is_ring = matches!(term.node(), Node::Var(_) | Node::Num(_) | Node::Op(Op::Add | Op::Mul | Op::Neg, _));
         let atom = normal.poly().terms().first().and_then(|(monomial, _)| monomial.as_atom());
         let Some(atom) = atom.filter(|atom| {
             !is_ring && matches!(atom.kind(), Kind::Opaque | Kind::Wave(_)) && same_head(atom.term(), term)
@@ -93,7 +100,7 @@ impl State {
     }
 
     /// Runs `work` unless it is under way for this term: then the term stays an atom, and no loop can form.
-    fn guarded<T>(&self, term: &Term, work: impl FnOnce() -> Option<T>) -> Option<T> {
+    pub fn guarded<T>(&self, term: &Term, work: impl FnOnce() -> Option<T>) -> Option<T> {
         if self.active.borrow().contains(term) || self.active.borrow().len() >= MAX_ACTIVE {
             self.doubt();
             return None;

@@ -110,7 +110,7 @@ impl State {
     pub fn sign_theorem(&self, term: &Term) -> Option<Theorem> {
         match self.searched_sign(&self.poly(term)) {
             Some(sign) => self.stated(term, &sign),
-            None => self.known_nonzero(term, &Term::num(0)),
+            None => self.guarded(&term.equals(&Term::num(0)), || self.known_nonzero(term, &Term::num(0))),
         }
     }
 

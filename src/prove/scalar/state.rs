@@ -85,7 +85,9 @@ pub struct State {
     pub settled: RefCell<Settled>,
     /// Counts the questions left open, so that a caller can tell whether its result is settled.
     pub doubts: Cell<u64>,
-    /// The atoms that are being replaced.
+    /// The terms that are being normalised, outermost first.
+    pub entered: RefCell<Vec<Term>>,
+    /// The atoms that are being replaced, and the equations that are being refuted.
     pub active: RefCell<Vec<Term>>,
     /// Whether a normal form has wanted a sign that only a search could give.
     pub lacks_signs: Cell<bool>,
@@ -109,6 +111,7 @@ impl State {
             provisional: RefCell::default(),
             settled: RefCell::default(),
             doubts: Cell::new(0),
+            entered: RefCell::default(),
             active: RefCell::default(),
             lacks_signs: Cell::new(false),
             searched: RefCell::default(),

@@ -59,6 +59,13 @@ fn clauses_with_implications_inside_terminate() {
 }
 
 #[test]
+fn a_sign_that_needs_its_own_normal_form_terminates() {
+    for signs in ["x >= 0, y >= 0", "y >= 0, x >= 0"] {
+        assert!(proves(&format!("assume {signs}, sqrt(x^2 + y^2) != 0 show x^2/sqrt(x^2 + y^2) >= 0"), Strength::Full));
+    }
+}
+
+#[test]
 fn a_point_on_a_boundary_refutes_no_true_goal() {
     assert!(proves("assume 0 < x < 1, y > 0, z <= x*z + y*(1 - x) show z <= y", Strength::Full));
 }
