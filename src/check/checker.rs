@@ -24,7 +24,12 @@ use crate::prove::rule::Rule;
 use crate::syntax::Diagnostic;
 
 /// The work allowed for one step at effort 1.
-const STEP_BUDGET: u64 = 800_000;
+const STEP_BUDGET: u64 = 600_000;
+
+/// An effort as a percentage of the default. Effort 0 is a quick look.
+pub(super) fn percent(effort: u32) -> u64 {
+    (100 * u64::from(effort)).max(4)
+}
 /// How many of the user's latest lemmas are tried without a hint.
 const UNPROMPTED: usize = 128;
 /// After this many tries that each used something unproved, all that is unproved is left out at once.
@@ -140,7 +145,7 @@ impl Checker {
     }
 
     pub(super) fn step_budget(&self) -> u64 {
-        if self.is_cancelled() { 0 } else { STEP_BUDGET * u64::from(self.effort) }
+        if self.is_cancelled() { 0 } else { STEP_BUDGET * percent(self.effort) / 100 }
     }
 
     pub(super) fn node_of(&self, origin: &Name, name: &Name) -> Option<usize> {

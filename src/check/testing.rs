@@ -22,7 +22,7 @@ pub struct Tested {
 }
 
 pub fn test(claim: &Claim, is_axiom: bool, stage: Stage, effort: u32) -> Tested {
-    let effort = if stage == Stage::Quick { Effort::Quick } else { Effort::Thorough(100 * u64::from(effort)) };
+    let effort = if stage == Stage::Quick { Effort::Quick } else { Effort::Thorough(super::checker::percent(effort)) };
     let result = match contained(|| refute(claim, is_axiom, effort)) {
         Ok(result) => result,
         Err(fault) => {

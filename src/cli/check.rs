@@ -40,8 +40,8 @@ pub struct Arguments {
     /// Threads to use; the report is the same for any number [default: one for each core]
     #[arg(long, short, value_name = "N")]
     jobs: Option<NonZeroUsize>,
-    /// Give each step N times the default budget of work
-    #[arg(long, value_name = "N", default_value_t = 1, value_parser = clap::value_parser!(u32).range(1..=10_000))]
+    /// Give each step N times the default budget of work; 0 is a quick look
+    #[arg(long, value_name = "N", default_value_t = 1, value_parser = clap::value_parser!(u32).range(0..=10_000))]
     effort: u32,
     /// Report only this declaration, and check only what it needs; may be repeated
     #[arg(long, value_name = "NAME")]

@@ -21,7 +21,8 @@ from meaning import Point, Term, Unsure, fails, value
 
 BATCH = 200
 POINTS = 40
-EFFORT = "1"
+# Statements that stay unknown would take most of the time at the default effort.
+EFFORT = "0"
 
 
 def random_point(random: Random) -> Point:
