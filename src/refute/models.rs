@@ -44,6 +44,8 @@ struct Search<'a> {
     conclusion: Term,
     /// For each premise, the positions of its variables.
     mentions: Vec<Vec<usize>>,
+    /// The positions of the real variables that only the conclusion and constant bounds mention, such as a tail's threshold.
+    dials: Vec<usize>,
     random: Random,
     work: u64,
     /// What one model may cost. It grows only as far as the claim needs.
@@ -103,13 +105,21 @@ impl<'a> Search<'a> {
             let variables = premise.vars();
             (0..problem.variables.len()).filter(|&at| variables.contains(&problem.variables[at])).collect()
         };
+        let mentions: Vec<Vec<usize>> = problem.premises.iter().map(positions).collect();
+        let is_dial = |at: &usize| {
+            let var = &problem.variables[*at];
+            var.sort == Sort::Real
+                && !problem.is_integer(var)
+                && mentions.iter().all(|found| found.len() < 2 || !found.contains(at))
+        };
         Search {
             problem,
+            dials: (0..problem.variables.len()).filter(is_dial).collect(),
             trial: problem.trial(),
             types: problem.types(),
             condition: defined(&problem.conclusion),
             conclusion: plain(&problem.conclusion),
-            mentions: problem.premises.iter().map(positions).collect(),
+            mentions,
             random: Random::new(0),
             work,
             allowance: FIRST_ALLOWANCE,
@@ -250,6 +260,7 @@ impl<'a> Search<'a> {
             Progress::Stuck(index) if self.mentions.get(index).is_some_and(|found| !found.is_empty()) => {
                 (premises.get(index), *self.random.pick(&self.mentions[index]))
             }
+            _ if !self.dials.is_empty() && self.random.chance(0.4) => (None, *self.random.pick(&self.dials)),
             _ => (premises.get(self.random.below(4 * premises.len())), self.random.below(model.values.len())),
         };
         let moved = premise.filter(|_| self.random.chance(0.7)).and_then(|premise| self.boundary(model, premise));

@@ -19,6 +19,12 @@ const COLOURS: [RGBColor; 6] = [
     RGBColor(0, 0, 0),
 ];
 
+/// The picture's size in pixels.
+const SIZE: (u32, u32) = (720, 450);
+
+/// plotters rounds coordinates to whole units, so it draws this many times larger to keep curves smooth.
+const FINE: u32 = 8;
+
 /// An axis. On a logarithmic one, coordinates are the logarithms to base 10.
 #[derive(Clone)]
 struct Axis {
@@ -98,7 +104,8 @@ pub fn plot(table: &Table, target: Option<f64>) -> Result<String, String> {
     let mut svg = String::new();
     draw(&mut svg, table, [horizontal, vertical], &curves, level.as_ref().and_then(height))
         .map_err(|error| error.to_string())?;
-    Ok(svg)
+    let size = |scale: u32| format!("width=\"{}\" height=\"{}\"", SIZE.0 * scale, SIZE.1 * scale);
+    Ok(svg.replacen(&size(FINE), &size(1), 1))
 }
 
 /// Points in the axes' coordinates. The line is broken where one is missing.
@@ -111,36 +118,43 @@ fn draw(
     curves: &[Curve],
     level: Option<f64>,
 ) -> Result<(), Box<dyn std::error::Error>> {
-    let area = SVGBackend::with_string(svg, (720, 450)).into_drawing_area();
+    let area = SVGBackend::with_string(svg, (SIZE.0 * FINE, SIZE.1 * FINE)).into_drawing_area();
     area.fill(&WHITE)?;
     let subject = table.studies[0].formula.subject.as_ref().map(text).filter(|subject| subject.len() <= 40);
     let mut builder = ChartBuilder::on(&area);
     let mut chart = builder
-        .margin(16)
-        .margin_right(28)
-        .x_label_area_size(52)
-        .y_label_area_size(76)
+        .margin(16 * FINE)
+        .margin_right(28 * FINE)
+        .x_label_area_size(52 * FINE)
+        .y_label_area_size(76 * FINE)
         .build_cartesian_2d(x.clone(), y)?;
     (chart.configure_mesh())
         .x_desc(table.span.var.name.to_string())
         .y_desc(subject.map_or("bound".into(), |subject| format!("bound on {subject}")))
-        .label_style(("sans-serif", 17))
-        .axis_desc_style(("sans-serif", 19))
+        .label_style(("sans-serif", 17 * FINE))
+        .axis_desc_style(("sans-serif", 19 * FINE))
         .light_line_style(TRANSPARENT)
-        .bold_line_style(RGBColor(225, 225, 225))
+        .bold_line_style(RGBColor(225, 225, 225).stroke_width(FINE))
+        .axis_style(BLACK.stroke_width(FINE))
+        .set_all_tick_mark_size(5 * FINE)
         .draw()?;
     if let Some(level) = level {
-        chart.draw_series(DashedLineSeries::new([(x.range.start, level), (x.range.end, level)], 6, 4, BLACK.into()))?;
+        chart.draw_series(DashedLineSeries::new(
+            [(x.range.start, level), (x.range.end, level)],
+            6 * FINE,
+            4 * FINE,
+            BLACK.stroke_width(FINE),
+        ))?;
     }
     for ((study, curve), colour) in table.studies.iter().zip(curves).zip(COLOURS.iter().cycle()) {
-        let style = colour.stroke_width(2);
+        let style = colour.stroke_width(2 * FINE);
         let pieces = curve
             .split(Option::is_none)
             .map(|piece| PathElement::new(piece.iter().flatten().copied().collect::<Vec<_>>(), style));
         chart
             .draw_series(pieces)?
             .label(&study.formula.label)
-            .legend(move |(x, y)| PathElement::new([(x, y), (x + 20, y)], style));
+            .legend(move |(x, y)| PathElement::new([(x, y), (x + 20 * FINE as i32, y)], style));
     }
     // The legend takes the upper corner that the first curve leaves free.
     let mut ends = curves[0].iter().flatten().map(|(_, height)| *height);
@@ -148,9 +162,11 @@ fn draw(
         if ends.next() < ends.next_back() { SeriesLabelPosition::UpperLeft } else { SeriesLabelPosition::UpperRight };
     (chart.configure_series_labels())
         .position(corner)
-        .label_font(("sans-serif", 17))
+        .margin(10 * FINE)
+        .legend_area_size(28 * FINE)
+        .label_font(("sans-serif", 17 * FINE))
         .background_style(WHITE.mix(0.9))
-        .border_style(RGBColor(190, 190, 190))
+        .border_style(RGBColor(190, 190, 190).stroke_width(FINE))
         .draw()?;
     Ok(area.present()?)
 }
