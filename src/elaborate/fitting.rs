@@ -94,7 +94,8 @@ impl Scope<'_> {
 
     /// A type as the set of its members.
     pub(super) fn set_of(&mut self, ty: Type) -> Value {
-        let var = self.fresh.var("x", ty.sort());
+        let written = if let Type::Within(set, _) = &ty { set.hint() } else { None };
+        let var = self.fresh.var(written.map_or("x", |name| name), ty.sort());
         let conditions = self.membership(&var.term(), &ty);
         Value { term: Term::lambda(&var, &Term::join(Op::And, conditions)), ty: Type::Set(Box::new(ty)) }
     }

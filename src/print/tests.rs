@@ -86,7 +86,7 @@ fn latex_has_the_brackets_that_it_needs_and_no_others() {
         ("x - (y - 1)*(-2)", r"x - (y - 1)(-2)"),
         ("(x/y)^2 + 2*3^x", r"\Bigl(\frac{x}{y}\Bigr)^2 + 2 \cdot 3^x"),
         ("2^(x/(2*y))", r"2^{x/(2y)}"),
-        ("2^(x/2*y)", r"2^{(x/2)y}"),
+        ("2^(x/2*y)", r"2^{(x/2)\,y}"),
         ("log(x)*y*log(y)", r"\log(x)\,y\log y"),
         ("log(4/x)^2", r"\log^2(4/x)"),
         ("sum[i in 1..m : i + 1]*x", r"\biggl(\sum_{i = 1}^m(i + 1)\biggr)\,x"),
@@ -143,12 +143,12 @@ fn printed_statements_mean_the_same() {
     }
 }
 
-/// Fully bracketed, apart from sums and products to the left of their like, which are printed flat.
+/// Fully bracketed. `abs` keeps out what is tidied on purpose: `(a + b) + c`, `(a*b)*c` and `a + (-3)`.
 fn number() -> impl Strategy<Value = String> {
     let leaf = prop::sample::select(vec!["x", "y", "m", "2", "0.25", "(-3)", "pi", "a(m)"]).prop_map(String::from);
     leaf.prop_recursive(4, 24, 3, |inner| {
         let forms = vec![
-            "(abs(A) + B - C)",
+            "(abs(A) + abs(B) - C)",
             "(abs(A) - B)",
             "(abs(A)*B*C)",
             "(A/B)",

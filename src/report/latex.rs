@@ -4,6 +4,7 @@ use std::fmt::Write;
 
 use crate::check::{Outcome, Verdict};
 use crate::print::escape;
+use crate::print::math::Style;
 use crate::print::paper::{Display, Entry, Piece, Row};
 use crate::syntax::Span;
 
@@ -12,13 +13,17 @@ pub const DOCUMENT_WIDTH: f32 = 41.5;
 /// The same for LaTeX's `article` class as it comes, which is narrower than most pages.
 pub const FRAGMENT_WIDTH: f32 = 33.5;
 
+/// In ems.
+const LONG_FORMULA: f32 = 10.0;
+
 const PREAMBLE: &str = r"\documentclass[11pt]{article}
 \usepackage{amsmath,amssymb,amsthm}
 \setlength{\textwidth}{6.5in}
 \setlength{\textheight}{9in}
 \setlength{\oddsidemargin}{\dimexpr(\paperwidth-\textwidth)/2-1in\relax}
 \setlength{\topmargin}{-0.5in}
-\setlength{\emergencystretch}{6em}
+\setlength{\emergencystretch}{12em}
+\tolerance=1000
 \allowdisplaybreaks
 \newtheorem{theorem}{Theorem}
 \newtheorem{lemma}[theorem]{Lemma}
@@ -153,6 +158,10 @@ impl Markup<'_> {
             Piece::Text(words) => escape::latex(words),
             Piece::Emphasis(words) => format!("\\emph{{{}}}", escape::latex(words)),
             Piece::Code(name) => format!("\\texttt{{{}}}", escape::latex(name).replace(r"\_", r"\_\allowbreak{}")),
+            // TeX would not break a long formula at its commas.
+            Piece::Math(math) if math.width(Style::Inline) > LONG_FORMULA => {
+                format!("${}$", math.latex().replace(", ", ",\\allowbreak "))
+            }
             Piece::Math(math) => format!("${}$", math.latex()),
             Piece::Entry(name, heading) => format!("{heading}~\\ref{{{}}}", key(name)),
             Piece::Equation(label) => format!("\\eqref{{{}}}", key(label)),
@@ -182,7 +191,8 @@ impl Markup<'_> {
             }
         }
         let body = lines.join(" \\\\\n");
-        let has_tag = display.rows.last().is_some_and(|row| self.tag(row).is_some());
+        // amsthm misplaces the box in a display that has tags.
+        let has_tag = display.rows.iter().any(|row| self.tag(row).is_some());
         let end = if ends_proof && !has_tag { " \\qedhere" } else { "" };
         match &display.label {
             Some(label) => {
