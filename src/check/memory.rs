@@ -18,11 +18,12 @@ use crate::syntax::Span;
 const MOST_TRIES: usize = 10_000;
 
 type Identity = (Name, Name);
+/// A declaration, and those that the try could not use.
+type Key = (Identity, Vec<Identity>);
 
 #[derive(Default)]
 pub struct Memory {
-    /// By declaration, and by those that the try could not use.
-    tries: Mutex<BTreeMap<(Identity, Vec<Identity>), Arc<Remembered>>>,
+    tries: Mutex<BTreeMap<Key, Arc<Remembered>>>,
 }
 
 impl std::fmt::Debug for Memory {

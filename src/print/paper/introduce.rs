@@ -190,9 +190,9 @@ impl Shape {
 /// Whether a bound such as `n >= 1` or `1 <= n <= m` keeps its variable from being negative.
 fn has_natural_start(bound: &Shape) -> bool {
     let Shape::Run(first, rest) = bound else { return false };
-    match (&**first, rest.as_slice()) {
-        (Shape::Number(_), [(Infix::Less | Infix::AtMost, _), _]) => true,
-        (_, [(Infix::Greater | Infix::AtLeast, Shape::Number(_))]) => true,
-        _ => false,
-    }
+    matches!(
+        (&**first, rest.as_slice()),
+        (Shape::Number(_), [(Infix::Less | Infix::AtMost, _), _])
+            | (_, [(Infix::Greater | Infix::AtLeast, Shape::Number(_))])
+    )
 }
