@@ -34,12 +34,14 @@ impl Context {
         context.focus_on_recent();
         let result = context.search_twice(goal);
         let StepMemory { used_hints, .. } = self.shared.step.replace(outer);
+        let sources = result.as_ref().map(Theorem::sources).unwrap_or_default();
         let applies = |at: &usize| match &hints[*at] {
             Hint::Fact(_) => true,
-            Hint::Lemma(..) => used_hints.contains(at),
+            Hint::Lemma(rule, _) => used_hints.contains(at) || sources.iter().any(|source| source.name == rule.name),
             Hint::Unfold(definition) => self.ranked_facts().chain([goal]).any(|term| mentions(term, definition)),
         };
-        Attempt { result, inapplicable: (0..hints.len()).filter(|at| !applies(at)).collect() }
+        let inapplicable = (0..hints.len()).filter(|at| !applies(at)).collect();
+        Attempt { result, inapplicable }
     }
 
     /// As `prove`, with only the cheap methods: for the side conditions of a rewrite.

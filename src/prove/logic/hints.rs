@@ -171,7 +171,7 @@ impl Context {
         let mut kept = 0;
         for (clause, binding) in guesses {
             let Some(instance) = self.without_hint(hint).hinted_instance(clause, binding, effort) else { continue };
-            self.shared.step.borrow_mut().note_hint(hint.place);
+            self.shared.step.borrow_mut().note_instance(hint.place, binding.score > 0);
             instance.beside.iter().for_each(|fact| self.add(fact, false));
             self.add(&instance.theorem, true);
             kept += 1;

@@ -52,7 +52,7 @@ pub struct StepMemory {
     pub cut_corners: bool,
     /// Premises that were tried on the off chance and not proved, with the hypotheses that held.
     pub failed: FxHashMap<Term, Rc<Vec<Term>>>,
-    /// The hints that gave an instance.
+    /// The hints that gave an instance which resembles the goal.
     pub used_hints: Vec<usize>,
     /// The first premise of a hinted lemma that was not proved.
     pub missing_premise: Option<Term>,
@@ -62,8 +62,8 @@ pub struct StepMemory {
 
 impl StepMemory {
     /// A hint's instance is new knowledge, which may overturn earlier failures.
-    pub fn note_hint(&mut self, place: usize) {
-        self.used_hints.push(place);
+    pub fn note_instance(&mut self, place: usize, resembles_goal: bool) {
+        self.used_hints.extend(resembles_goal.then_some(place));
         self.failed.clear();
     }
 }
