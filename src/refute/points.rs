@@ -130,7 +130,10 @@ impl Search<'_> {
 
     fn confirm_point(&mut self, region: &Region, target: &Target, point: &Point) -> Option<Found> {
         let sketch = Sketch::new(self.problem, region, target, point);
-        self.first_confirmed([sketch.closed_forms(), sketch.literal()].concat())
+        let found = self.first_confirmed([sketch.closed_forms(), sketch.literal()].concat())?;
+        // Floats cannot simplify a point at which they underflow.
+        let is_extreme = point.values().any(|(_, value)| value != 0.0 && !(1e-30..1e30).contains(&value.abs()));
+        Some(if is_extreme { shrunk(self.problem, found) } else { found })
     }
 
     fn first_confirmed(&mut self, assignments: Vec<Vec<Term>>) -> Option<Found> {

@@ -29,7 +29,8 @@ impl Numbers {
         let range =
             if integers == Some(true) { Range { low: range.ceil().low, high: range.floor().high } } else { range };
         let lone_integer = range.as_point().is_some_and(Rational::is_integer);
-        (!range.is_empty() && !(lone_integer && integers == Some(false))).then_some(Numbers { range, integers })
+        let is_empty = range.is_empty() || (lone_integer && integers == Some(false));
+        (!is_empty).then_some(Numbers { range, integers })
     }
 
     fn contains(&self, number: &Rational) -> bool {
