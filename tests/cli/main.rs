@@ -1,11 +1,14 @@
 //! Tests that run the `leq` binary. They are one crate, so that it is linked once.
 
 mod automation;
+mod benchmark;
 mod commands;
 mod contract;
 mod damage;
+mod docs;
 mod editor;
 mod input;
+mod layers;
 mod library;
 mod numbers;
 mod pages;
