@@ -13,7 +13,10 @@ fn simplified(path: &str, text: &str) -> String {
             leq(&["simplify", path, parent, "--with", changes])
         };
         assert_eq!(run.status, 0, "{line}: {}", run.stderr);
-        assert_ne!(check(&run.stdout).status, 2, "it does not stand alone:\n{}", run.stdout);
+        // Under `--only` the statement is read, and no time goes on a proof of it.
+        let file = [("a.leq", format!("{}\nlemma evident show 1 < 2", run.stdout))];
+        let reread = leq_with(&file, &["check", "--only", "evident", "a.leq"]);
+        assert_eq!(reread.status, 0, "it does not stand alone:\n{}", reread.stdout);
         Some(format!("# {rest}\n{}\n", run.stdout))
     };
     text.lines().filter_map(print).collect()

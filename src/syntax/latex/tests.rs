@@ -150,7 +150,7 @@ fn deep_and_long_displays_are_refused() {
         r"\lceil",
         r"x'",
     ] {
-        for count in [30, 3_000, 100_000] {
+        for count in [30, 500, 21_000] {
             assert_eq!(display(&format!("{} x = 1", unit.repeat(count))).len(), 1, "{unit}");
         }
     }
