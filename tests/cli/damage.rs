@@ -3,7 +3,7 @@
 //! Each damaged statement keeps its proof and stands right after the original, in the same section. One run then
 //! checks them all, so that the lemmas they share are proved once.
 
-use serde_json::{Value, json};
+use serde_json::json;
 
 use crate::{files_in, leq_with, verdicts};
 
@@ -23,7 +23,7 @@ const SMALLER_CONSTANTS: &[Damage] = &[
     ("covering_tail", "<= 4*", "<= 2*"),
     ("covering_bound", "log(4/delta)", "log(2/delta)"),
     ("covering_bound_alpha2", "4*L/m", "L/m"),
-    ("covering_bound_uniform", "log(8/delta)", "log(2/delta)"),
+    ("covering_bound_uniform", ">= 1 - delta", ">= 1 - delta/2"),
     ("fat_shattering_bound", "+ 4*", "+ 1*"),
     ("sign_symmetrization", "<= 2*", "<= 1*"),
     ("peeling", "/48", "/12"),
@@ -94,16 +94,26 @@ fn with_damaged_copy(text: &str, &(name, piece, replacement): &Damage) -> String
     [lines[..end].join("\n"), copy, lines[end..].join("\n")].join("\n\n")
 }
 
-fn check_damaged_paper() -> (Value, i32) {
+/// Checks that each of these results is proved, and that its damaged copy has one of the `failures` as its verdict.
+fn assert_damage_is_caught(damages: &[&Damage], failures: &[&str]) {
     let paper = paper();
-    let damaged = |text: &String| damages().fold(text.clone(), |text, damage| with_damaged_copy(&text, damage));
+    let damaged = |text: &String| damages.iter().fold(text.clone(), |text, damage| with_damaged_copy(&text, damage));
     let files: Vec<(&str, String)> = paper.iter().map(|(name, text)| (name.as_str(), damaged(text))).collect();
+    let names = damages.iter().map(|damage| damage.0);
     let only: Vec<String> =
-        damages().flat_map(|(name, ..)| [format!("--only={name}"), format!("--only=damaged_{name}")]).collect();
+        names.clone().flat_map(|name| [format!("--only={name}"), format!("--only=damaged_{name}")]).collect();
     let mut arguments = vec!["check", "--format", "json", "."];
     arguments.extend(only.iter().map(String::as_str));
     let run = leq_with(&files, &arguments);
-    (run.json(), run.status)
+
+    let report = run.json();
+    assert_eq!(report["errors"], json!([]));
+    let verdicts = verdicts(&report);
+    let fails = |name: &str| failures.iter().any(|verdict| verdicts.contains(&format!("damaged_{name} {verdict}")));
+    let wrong: Vec<&str> =
+        names.filter(|name| !(fails(name) && verdicts.contains(&format!("{name} proved")))).collect();
+    assert!(wrong.is_empty(), "{wrong:?} in {verdicts:#?}");
+    assert_eq!(run.status, 1);
 }
 
 #[test]
@@ -116,18 +126,23 @@ fn every_theorem_has_a_damage() {
 }
 
 #[test]
+fn every_damage_applies_to_one_statement() {
+    let paper = paper();
+    for damage in damages() {
+        let changed = paper.iter().filter(|(_, text)| with_damaged_copy(text, damage) != *text);
+        assert_eq!(changed.count(), 1, "{}", damage.0);
+    }
+}
+
+#[test]
+fn damaged_losses_and_algebra_are_refuted() {
+    let (_, losses) = paper().into_iter().find(|(name, _)| name == "losses.leq").unwrap();
+    let scalar: Vec<&Damage> = damages().filter(|damage| with_damaged_copy(&losses, damage) != losses).collect();
+    assert_damage_is_caught(&scalar, &["refuted"]);
+}
+
+#[test]
+#[cfg_attr(debug_assertions, ignore = "takes minutes without optimisation: use `cargo test --release damage`")]
 fn each_result_is_proved_and_fails_when_damaged() {
-    let (report, status) = check_damaged_paper();
-    assert_eq!(report["errors"], json!([]));
-    let verdicts = verdicts(&report);
-    let has = |line: String| verdicts.contains(&line);
-    let wrong: Vec<&str> = damages()
-        .map(|damage| damage.0)
-        .filter(|name| {
-            let fails = has(format!("damaged_{name} refuted")) || has(format!("damaged_{name} unknown"));
-            !(fails && has(format!("{name} proved")))
-        })
-        .collect();
-    assert!(wrong.is_empty(), "{wrong:?} in {verdicts:#?}");
-    assert_eq!(status, 1);
+    assert_damage_is_caught(&damages().collect::<Vec<_>>(), &["refuted", "unknown"]);
 }
