@@ -1,6 +1,7 @@
 //! Tests that run the `leq` binary. They are one crate, so that it is linked once.
 
 mod automation;
+mod axioms;
 mod benchmark;
 mod commands;
 mod contract;
