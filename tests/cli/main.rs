@@ -13,6 +13,7 @@ mod layers;
 mod library;
 mod numbers;
 mod pages;
+mod paper;
 mod reading_latex;
 mod snapshots;
 mod specialise;

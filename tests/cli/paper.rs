@@ -1,0 +1,35 @@
+//! The worked paper: its specialised corollaries and its near misses.
+
+use crate::{leq, verdicts};
+
+const CORE: &str = "proofs/relative_deviation/tail.leq";
+const COVERING: &str = "proofs/relative_deviation/covering.leq";
+
+fn printed(arguments: &[&str]) -> String {
+    let run = leq(arguments);
+    assert_eq!(run.status, 0, "{}", run.stderr);
+    run.stdout
+}
+
+#[test]
+fn corollaries_as_text() {
+    let texts = ["deviation_bound_limit", "deviation_bound_alpha2"].map(|name| printed(&["simplify", CORE, name]));
+    insta::assert_snapshot!(texts.join("\n"));
+}
+
+/// Drafts, so that the chain under each corollary is not proved a second time.
+#[test]
+fn corollaries_as_latex() {
+    let core = ["latex", "--draft", CORE, "deviation_bound_limit", "deviation_bound_alpha2"];
+    let covering = ["latex", "--draft", COVERING, "covering_tail_limit", "covering_tail_alpha2", "covering_bound_root"];
+    insta::assert_snapshot!([printed(&core), printed(&covering)].join("\n"));
+}
+
+#[test]
+fn all_seven_near_misses_are_refuted() {
+    let run = leq(&["check", "--format", "json", "proofs/near_misses"]);
+    let verdicts = verdicts(&run.json());
+    assert_eq!(verdicts.len(), 7);
+    assert!(verdicts.iter().all(|line| line.ends_with(" refuted")), "{verdicts:#?}");
+    assert_eq!(run.status, 1);
+}
