@@ -6,10 +6,10 @@ mod completions;
 mod deps;
 mod eval;
 mod import;
-mod simplify;
 mod latex;
 mod lsp;
 mod output;
+mod simplify;
 mod values;
 mod watch;
 

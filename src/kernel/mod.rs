@@ -33,7 +33,7 @@ pub use bounds::{Bounds, range_of};
 pub use claim::Claim;
 pub use definition::Definition;
 pub use derivative::Derivative;
-pub use evaluate::{Datum, Evaluator, Model, Outcome, Real, Refutation, Trial, decide};
+pub use evaluate::{Datum, Evaluator, Model, Outcome, Real, Refutation, Trial};
 pub use meaning::{defined, meaning, plain};
 pub use op::Op;
 pub use sort::{Name, Sort, SortVar};

@@ -9,4 +9,4 @@ pub mod rewrite;
 pub mod rule;
 pub mod scalar;
 
-pub use logic::{Attempt, Context, Failure, Hint, Split, Subgoal, existence};
+pub use logic::{Context, Failure, Hint, Split, Subgoal, existence};

@@ -42,8 +42,8 @@ fn commands_print_what_the_manual_shows() {
             if let Some(name) = name {
                 fs::write(folder.path().join(name), block).unwrap();
             }
-            for session in block.replace("\\\n", " ").split("$ leq ").skip(1).filter(|_| language == "console") {
-                let (command, shown) = session.split_once('\n').unwrap();
+            for run in block.replace("\\\n", " ").split("$ leq ").skip(1).filter(|_| language == "console") {
+                let (command, shown) = run.split_once('\n').unwrap();
                 let in_repository = command.contains("proofs/") || command.contains("tests/");
                 let printed = leq_in(if in_repository { root() } else { folder.path() }, &words(command));
                 assert!(

@@ -9,7 +9,10 @@ fn eval_prints_fractions_and_certain_digits() {
         (&["-sqrt(2)^2"], "-2"),
         (&["2/3", "--digits", "5"], "0.66666"),
         (&["exp(-10^9)"], "1.24953427192101e-434294482"),
-        (&["sqrt(log(2/δ)/(2*m))", "--at", "delta=0.05", "--at", "m=10^6", "--digits", "30"], "0.00135810151574061949849077026000"),
+        (
+            &["sqrt(log(2/δ)/(2*m))", "--at", "delta=0.05", "--at", "m=10^6", "--digits", "30"],
+            "0.00135810151574061949849077026000",
+        ),
         (&["f(k)", "--at", "k=3", "--at", "f=fun[x in real : x^k]"], "27"),
         (&["sum[k in 120..200 : binom(200, k)]/2^200", "--digits", "8"], "0.0028425779"),
         (&["e^pi > pi^e"], "true"),
@@ -31,7 +34,11 @@ fn eval_says_why_there_is_no_value() {
         (&["sum[n in nat : 2^-n]"], 3, "infinite range"),
     ] {
         let run = leq(&[&["eval"], arguments].concat());
-        assert!(run.status == status && run.stdout.is_empty() && run.stderr.contains(cause), "{arguments:?}: {}", run.stderr);
+        assert!(
+            run.status == status && run.stdout.is_empty() && run.stderr.contains(cause),
+            "{arguments:?}: {}",
+            run.stderr
+        );
     }
 }
 
@@ -84,7 +91,8 @@ fn a_plot_has_its_labels_as_text_and_never_replaces_an_input() {
     let read = |name| std::fs::read_to_string(folder.path().join(name)).unwrap();
     std::fs::write(folder.path().join("a.leq"), BOUNDS).unwrap();
     let plot = |path| {
-        let arguments = ["bound", "a.leq", "rate", "<b>&=1/m", "--at", "delta=0.1", "--sweep", "m=1..1e6", "--plot", path];
+        let arguments =
+            ["bound", "a.leq", "rate", "<b>&=1/m", "--at", "delta=0.1", "--sweep", "m=1..1e6", "--plot", path];
         leq_in(folder.path(), &arguments).status
     };
     assert_eq!(plot("rate.svg"), 0);
