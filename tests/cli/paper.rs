@@ -33,3 +33,12 @@ fn all_seven_near_misses_are_refuted() {
     assert!(verdicts.iter().all(|line| line.ends_with(" refuted")), "{verdicts:#?}");
     assert_eq!(run.status, 1);
 }
+
+#[test]
+fn the_whole_paper_checks_without_warnings() {
+    let run = leq(&["check", "--format", "json", "proofs/relative_deviation"]);
+    let report = run.json();
+    let warned =
+        report["results"].as_array().unwrap().iter().find(|result| result["warnings"] != serde_json::json!([]));
+    assert_eq!((run.status, warned), (0, None), "{:#?}", verdicts(&report));
+}
