@@ -33,7 +33,7 @@ mod steps;
 mod tests;
 mod witness;
 
-pub use attempt::{Attempt, Failure};
+pub use attempt::Failure;
 pub use context::Context;
 pub use hints::Hint;
 pub use steps::{Split, Subgoal, existence};
