@@ -142,7 +142,6 @@ fn damaged_losses_and_algebra_are_refuted() {
 }
 
 #[test]
-#[cfg_attr(debug_assertions, ignore = "takes minutes without optimisation: use `cargo test --release damage`")]
 fn each_result_is_proved_and_fails_when_damaged() {
     assert_damage_is_caught(&damages().collect::<Vec<_>>(), &["refuted", "unknown"]);
 }
