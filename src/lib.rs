@@ -21,6 +21,7 @@ mod check;
 mod cli;
 mod elaborate;
 mod kernel;
+mod latex;
 mod number;
 mod print;
 mod prove;
@@ -39,14 +40,21 @@ use elaborate::Loader;
 
 /// Checks files, and the `.leq` files in and below folders.
 pub fn check_paths(paths: &[PathBuf], options: &Options) -> Report {
-    check::on_large_stack(|| check::run(&Loader::default().load(paths), options, &|_, _| {}))
+    checked(Loader::default(), paths, options)
 }
 
 /// Checks `text` as if it were the file at `path`, which need not exist. Its imports are relative to that path.
 pub fn check_text(path: impl AsRef<Path>, text: &str, options: &Options) -> Report {
     let path = path.as_ref().to_path_buf();
     let loader = Loader::default().with_text(&path, text);
-    check::on_large_stack(|| check::run(&loader.load(&[path]), options, &|_, _| {}))
+    checked(loader, &[path], options)
+}
+
+fn checked(loader: Loader, paths: &[PathBuf], options: &Options) -> Report {
+    check::on_large_stack(|| {
+        let latex::Input { program, papers } = latex::Input::load(loader, paths);
+        check::run_with_papers(&program, &papers, options, &|_, _| {}, &|_| {})
+    })
 }
 
 impl Report {
@@ -59,7 +67,7 @@ impl Report {
 /// What `leq check` prints, without colour.
 impl std::fmt::Display for Report {
     fn fmt(&self, out: &mut std::fmt::Formatter) -> std::fmt::Result {
-        let text = report::terminal::errors(&self.errors) + &report::terminal::render(self, &|_| false);
+        let text = report::terminal::errors(&self.errors) + &report::terminal::render(self, &|_| false, false);
         anstream::adapter::strip_str(&text).fmt(out)
     }
 }

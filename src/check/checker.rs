@@ -254,7 +254,7 @@ impl Checker {
         Some(outcome)
     }
 
-    fn axioms_under(self: &Arc<Self>, source: &kernel::Source) -> Vec<String> {
+    pub(super) fn axioms_under(self: &Arc<Self>, source: &kernel::Source) -> Vec<String> {
         match (&source.standing, self.outcome_of(source)) {
             _ if is_foundation(source) => Vec::new(),
             (Standing::Axiom(_), _) => vec![source.name.to_string()],

@@ -72,7 +72,18 @@ pub fn check(checker: &Arc<Checker>, node: usize, excluded: &BTreeSet<usize>, wa
     }
     let (file, line) = (declaration.source.name().to_string(), declaration.line());
     let (declaration, statement) = (declaration.clone(), statement.clone());
-    let outcome = Outcome { declaration, statement, file, line, finding, steps, uses, rests_on: Vec::new(), warnings };
+    let outcome = Outcome {
+        declaration,
+        statement,
+        file,
+        line,
+        finding,
+        steps,
+        uses,
+        rests_on: Vec::new(),
+        warnings,
+        passage: None,
+    };
     Some(Tried { outcome, trusted })
 }
 

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use super::paper::{Annotation, Status};
 use crate::elaborate::{Declaration, Statement};
 use crate::kernel;
 use crate::syntax::{Diagnostic, Span};
@@ -55,23 +56,13 @@ pub struct Finding {
     pub needs: Vec<String>,
     /// The facts and lemmas that its proof used.
     pub used: Vec<String>,
-    /// For a step of a `.tex` file, how it was read.
-    pub reading: Option<Reading>,
-}
-
-#[derive(Clone, Debug)]
-pub enum Reading {
-    /// The step as `.leq` text, and what its opaque quantities stand for.
-    As {
-        text: String,
-        remarks: Vec<String>,
-    },
-    Unread,
+    /// For a step of a `.tex` file, its status and how it was read.
+    pub annotation: Option<Box<Annotation>>,
 }
 
 impl Finding {
-    pub fn is_unread(&self) -> bool {
-        matches!(self.reading, Some(Reading::Unread))
+    pub fn status(&self) -> Option<Status> {
+        self.annotation.as_ref().map(|annotation| annotation.status)
     }
 
     pub fn unknown(reason: impl Into<String>) -> Finding {
@@ -132,6 +123,8 @@ pub struct Outcome {
     pub(crate) uses: Vec<Arc<kernel::Source>>,
     pub(crate) rests_on: Vec<String>,
     pub(crate) warnings: Vec<Diagnostic>,
+    /// `display` or `inline`, if it is a part of a paper.
+    pub(crate) passage: Option<&'static str>,
 }
 
 impl Outcome {
@@ -180,14 +173,14 @@ impl Outcome {
         &self.warnings
     }
 
-    /// Whether it is a display of a `.tex` file.
-    pub(crate) fn is_display(&self) -> bool {
-        self.steps.iter().any(|step| step.finding.reading.is_some())
+    /// Whether it is a display or an inline claim of a `.tex` file.
+    pub(crate) fn is_passage(&self) -> bool {
+        self.passage.is_some()
     }
 
     /// Where it goes wrong: its bad steps, and its statement if that is refuted or no step is to blame.
     pub(crate) fn failures(&self) -> Vec<(Span, &Finding)> {
-        let is_refuted = self.verdict() == Verdict::Refuted && !self.is_display();
+        let is_refuted = self.verdict() == Verdict::Refuted && !self.is_passage();
         let is_bad = |step: &&StepOutcome| !(step.finding.verdict.holds() || is_refuted && step.role == Role::Closing);
         let mut failures: Vec<_> = self.steps.iter().filter(is_bad).map(|step| (step.span, &step.finding)).collect();
         if is_refuted || failures.is_empty() && !self.verdict().holds() {
@@ -213,6 +206,10 @@ pub struct Report {
     /// About imported files, whose declarations have no results of their own.
     pub(crate) warnings: Vec<Diagnostic>,
     pub(crate) outcomes: Vec<Outcome>,
+    /// Whether a `.tex` file was asked for.
+    pub(crate) has_paper: bool,
+    /// The displays that `% leq: skip` passes over.
+    pub(crate) skipped: usize,
 }
 
 impl Report {
@@ -236,6 +233,12 @@ impl Report {
             crate::elaborate::Form::Stated(statement) => Some(Arc::new(statement.clone())),
             crate::elaborate::Form::Specialised(_) => Some(self.outcome_of(declaration)?.statement.clone()),
         }
+    }
+
+    /// Whether something is refuted, or a step of a paper has this status or a worse one.
+    pub(crate) fn has_flag(&self, least: Status) -> bool {
+        let is_flagged = |step: &StepOutcome| step.finding.status().is_some_and(|status| status <= least);
+        self.outcomes.iter().any(|outcome| outcome.has(Verdict::Refuted) || outcome.steps.iter().any(is_flagged))
     }
 
     /// 2 for bad input; else 1 if a statement or step is refuted; else 3 if something is unknown; else 0.

@@ -6,10 +6,11 @@ use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 use std::thread;
 
 use super::checker::Checker;
-use super::latex;
 use super::memory::Memory;
-use super::outcome::Report;
+use super::outcome::{Outcome, Report};
+use super::paper::{Judge, Lines, stand_in};
 use crate::elaborate::{Declaration, Module, Program};
+use crate::latex::{Paper, Passage};
 use crate::syntax::{Diagnostic, canonical_name, nearest};
 
 /// Terms are walked recursively, and may be as deep as the limits on input allow.
@@ -25,6 +26,8 @@ pub struct Options {
     pub jobs: Option<NonZeroUsize>,
     /// If there are any, only the declarations of these names are reported.
     pub only: Vec<String>,
+    /// If there are any, only the parts of papers that touch these are checked.
+    pub(crate) lines: Vec<Lines>,
     /// Tries from earlier runs, to use again where nothing that they depend on has changed.
     pub(crate) memory: Option<Arc<Memory>>,
     /// Once this is set, the run ends soon and its report means nothing.
@@ -33,7 +36,7 @@ pub struct Options {
 
 impl Default for Options {
     fn default() -> Options {
-        Options { effort: 1, jobs: None, only: Vec::new(), memory: None, cancelled: Arc::default() }
+        Options { effort: 1, jobs: None, only: Vec::new(), lines: Vec::new(), memory: None, cancelled: Arc::default() }
     }
 }
 
@@ -47,10 +50,34 @@ pub fn on_large_stack<T: Send>(work: impl FnOnce() -> T + Send) -> T {
 
 /// Checks a program. `progress` is told how many declarations are done, and of how many.
 pub fn run(program: &Program, options: &Options, progress: &(dyn Fn(usize, usize) + Sync)) -> Report {
-    let checker =
-        Arc::new(Checker::new(program, options.effort, options.cancelled.clone()).remembering(options.memory.clone()));
-    let mut report = Report { errors: program.errors.clone(), ..Report::default() };
-    let listed = listed(program, options, &mut report.errors);
+    run_with_papers(program, &[], options, progress, &|_| {})
+}
+
+/// As `run`, with the papers among the files. `found` is told of each part of a paper as soon as it is checked.
+pub fn run_with_papers(
+    program: &Program,
+    papers: &[Paper],
+    options: &Options,
+    progress: &(dyn Fn(usize, usize) + Sync),
+    found: &(dyn Fn(&Outcome) + Sync),
+) -> Report {
+    let mut checker =
+        Checker::new(program, options.effort, options.cancelled.clone()).remembering(options.memory.clone());
+    let stand_ins: Vec<_> =
+        papers.iter().map(|paper| stand_in("the paper", &paper.module.source, Default::default())).collect();
+    stand_ins.iter().zip(papers).for_each(|(stand_in, paper)| checker.adopt(stand_in, &paper.module));
+    let checker = Arc::new(checker);
+    let judge = |(stand_in, paper): (&Arc<Declaration>, _)| {
+        Some(Judge::new(paper, &checker, checker.node_of(&stand_in.origin, &stand_in.name)?))
+    };
+    let judges: Vec<Judge> = stand_ins.iter().zip(papers).filter_map(judge).collect();
+    let (has_paper, skipped) = (!papers.is_empty(), papers.iter().map(|paper| paper.skipped).sum());
+    let mut report = Report { errors: program.errors.clone(), has_paper, skipped, ..Report::default() };
+    let listed = listed(program, papers, options, &mut report.errors);
+    let passages = judges
+        .iter()
+        .flat_map(|judge| judge.passages(&options.only, &options.lines).into_iter().map(move |it| (judge, it)));
+    let passages: Vec<(&Judge, &Passage)> = passages.collect();
     // Library files that were not asked for are checked only as far as they are used.
     let is_whole = |module: &&Arc<Module>| {
         module.library_file.is_none() || program.roots.iter().any(|root| Arc::ptr_eq(root, module))
@@ -61,12 +88,21 @@ pub fn run(program: &Program, options: &Options, progress: &(dyn Fn(usize, usize
     let done = AtomicUsize::new(0);
     in_parallel(&checked, options.jobs, |declaration| {
         checker.attempt(declaration);
-        progress(done.fetch_add(1, Ordering::Relaxed) + 1, checked.len());
+        progress(done.fetch_add(1, Ordering::Relaxed) + 1, checked.len() + passages.len());
     });
     in_parallel(&checked, options.jobs, |declaration| _ = checker.outcome(declaration));
 
-    let outcomes = listed.iter().filter_map(|declaration| checker.outcome(declaration).cloned()).collect();
-    report.outcomes = latex::with_displays(program, outcomes, &options.only);
+    in_parallel(&passages, options.jobs, |(judge, passage)| {
+        found(&judge.outcome(passage));
+        progress(done.fetch_add(1, Ordering::Relaxed) + 1, checked.len() + passages.len());
+    });
+
+    for root in &program.roots {
+        let own = listed.iter().filter(|declaration| declaration.origin == root.origin);
+        report.outcomes.extend(own.filter_map(|declaration| checker.outcome(declaration).cloned()));
+        let own = passages.iter().filter(|(judge, _)| Arc::ptr_eq(&judge.paper.module, root));
+        report.outcomes.extend(own.map(|(judge, passage)| judge.outcome(passage)));
+    }
     let is_listed: rustc_hash::FxHashSet<_> = listed.iter().map(|declaration| Arc::as_ptr(declaration)).collect();
     for declaration in checked {
         let own = || checker.statement(declaration).err().flatten();
@@ -81,11 +117,16 @@ pub fn run(program: &Program, options: &Options, progress: &(dyn Fn(usize, usize
 }
 
 /// The declarations to report. Asking for none, or for one that is missing, is an error.
-fn listed<'p>(program: &'p Program, options: &Options, errors: &mut Vec<Diagnostic>) -> Vec<&'p Arc<Declaration>> {
+fn listed<'p>(
+    program: &'p Program,
+    papers: &[Paper],
+    options: &Options,
+    errors: &mut Vec<Diagnostic>,
+) -> Vec<&'p Arc<Declaration>> {
     let all = || program.roots.iter().flat_map(|module| module.declarations());
     let only: Vec<String> = options.only.iter().map(|name| canonical_name(name)).collect();
     if errors.is_empty() {
-        let displays = || program.papers.iter().flat_map(|paper| &paper.translation.displays);
+        let displays = || papers.iter().flat_map(|paper| &paper.passages);
         let names =
             || all().map(|declaration| &*declaration.name).chain(displays().map(|display| display.name.as_str()));
         let missing = only.iter().filter(|name| !names().any(|known| known == *name));
@@ -96,15 +137,18 @@ fn listed<'p>(program: &'p Program, options: &Options, errors: &mut Vec<Diagnost
                 && module.library_imports.is_empty()
                 && module.notation.is_empty()
         };
-        if program.papers.is_empty() && program.roots.iter().all(is_empty) {
+        let is_read = |lines: &&Lines| papers.iter().any(|paper| !lines.files_in(paper).is_empty());
+        let unknown = options.lines.iter().filter(|lines| !is_read(lines)).map(|lines| lines.file.display());
+        errors.extend(
+            unknown.map(|file| Diagnostic::unplaced(format!("--lines names {file}, which is no file of the paper"))),
+        );
+        if papers.is_empty() && program.roots.iter().all(is_empty) {
             let message =
                 |name: &str| Diagnostic::unplaced(format!("nothing to check: {name} is empty, or has only comments"));
             errors.extend(program.roots.iter().map(|module| message(module.source.name())));
         }
     }
-    let is_meant =
-        |declaration: &Declaration, name: &str| *name == *declaration.name || latex::holds(program, declaration, name);
-    all().filter(|declaration| only.is_empty() || only.iter().any(|name| is_meant(declaration, name))).collect()
+    all().filter(|declaration| only.is_empty() || only.iter().any(|name| **name == *declaration.name)).collect()
 }
 
 pub fn no_such_declaration<'n>(name: &str, known: impl IntoIterator<Item = &'n str>) -> Diagnostic {

@@ -10,8 +10,10 @@ use clap::{Args, ValueEnum};
 use indicatif::{ProgressBar, ProgressStyle};
 
 use super::{Status, complain, emit, output, watch};
+use crate::check::paper::{self, Lines};
 use crate::check::{self, Options, Outcome, Report, no_such_declaration};
 use crate::elaborate::{Loader, Program};
+use crate::latex::{Input, Paper};
 use crate::report::{html, json, terminal};
 use crate::syntax::canonical_name;
 
@@ -20,6 +22,9 @@ const LONG_RUN: Duration = Duration::from_millis(500);
 
 const EXAMPLES: &str = "\
 Examples:
+  leq check main.tex
+  leq check main.tex --lines appendix.tex:120-180 --all
+  leq check main.tex --fail-on suspect
   leq check proofs/
   leq check paper.leq --only main_bound --effort 10
   leq check paper.leq --explain main_bound
@@ -49,6 +54,15 @@ pub struct Arguments {
     /// Show the facts and lemmas that each step of this declaration used; may be repeated
     #[arg(long, value_name = "NAME")]
     explain: Vec<String>,
+    /// Read a whole paper, but check only what touches these lines; may be repeated
+    #[arg(long, value_name = "FILE:A-B")]
+    lines: Vec<Lines>,
+    /// List every step of a paper, and not only those that are flagged
+    #[arg(long)]
+    all: bool,
+    /// Exit with 1 if a step is at least this bad, and otherwise with 0, bad input aside
+    #[arg(long, value_enum, value_name = "STATUS")]
+    fail_on: Option<Flag>,
     /// Also write one self-contained HTML page with the typeset statements and their verdicts
     #[arg(long, value_name = "FILE.html")]
     report: Option<PathBuf>,
@@ -63,19 +77,31 @@ enum Format {
     Json,
 }
 
+#[derive(Clone, Copy, ValueEnum)]
+enum Flag {
+    Suspect,
+    Refuted,
+}
+
 impl Arguments {
     pub fn run(self) -> Status {
-        let options = Options { effort: self.effort, jobs: self.jobs, only: self.only.clone(), ..Options::default() };
-        let load = || Loader::default().load(&self.paths);
+        let options = Options {
+            effort: self.effort,
+            jobs: self.jobs,
+            only: self.only.clone(),
+            lines: self.lines.clone(),
+            ..Options::default()
+        };
+        let load = || Input::load(Loader::default(), &self.paths);
         if self.watch {
-            return watch::run(&self.paths, options, load, |program, options| self.check(program, options));
+            return watch::run(&self.paths, options, load, |input, options| self.check(input, options));
         }
         self.check(&load(), &options)
     }
 
-    fn check(&self, program: &Program, options: &Options) -> Status {
+    fn check(&self, Input { program, papers }: &Input, options: &Options) -> Status {
         self.report.iter().try_for_each(|path| output::ensure_not_input(path, program))?;
-        let mut report = with_progress(program, options);
+        let mut report = with_progress(program, papers, options);
         if options.cancelled.load(Ordering::Relaxed) {
             return Ok(report.exit_status());
         }
@@ -89,25 +115,30 @@ impl Arguments {
         emit(&match self.format {
             Format::Text => {
                 complain(&terminal::errors(&report.errors));
-                terminal::render(&report, &explained)
+                terminal::render(&report, &explained, self.all)
             }
             Format::Json => json::render(&report, &explained),
         })?;
         if let Some(path) = &self.report {
             let only: Vec<String> = self.only.iter().map(|name| canonical_name(name)).collect();
-            output::write(path, &html::render(program, &report, &only), program)?;
+            output::write(path, &html::render(program, papers, &report, &only), program)?;
         }
-        Ok(report.exit_status())
+        Ok(match self.fail_on.filter(|_| report.errors.is_empty()) {
+            Some(Flag::Suspect) => u8::from(report.has_flag(paper::Status::Suspect)),
+            Some(Flag::Refuted) => u8::from(report.has_flag(paper::Status::Refuted)),
+            None => report.exit_status(),
+        })
     }
 }
 
-pub(super) fn with_progress(program: &Program, options: &Options) -> Report {
+pub(super) fn with_progress(program: &Program, papers: &[Paper], options: &Options) -> Report {
     let (start, bar) = (Instant::now(), OnceLock::new());
-    let report = check::run(program, options, &|done, total| {
+    let progress = |done: usize, total| {
         if start.elapsed() > LONG_RUN {
             bar.get_or_init(|| progress_bar(total)).set_position(done as u64);
         }
-    });
+    };
+    let report = check::run_with_papers(program, papers, options, &progress, &|_| {});
     bar.get().inspect(|bar| bar.finish_and_clear());
     report
 }

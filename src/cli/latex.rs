@@ -71,9 +71,11 @@ impl Arguments {
         let only = own.iter().copied().chain(recalled.iter().filter(is_loaded)).map(|claim| claim.name.to_string());
         let mut report = match self.draft || own.is_empty() {
             true => check::Report::default(),
-            false => {
-                with_progress(&program, &Options { effort: self.effort, only: only.collect(), ..Options::default() })
-            }
+            false => with_progress(
+                &program,
+                &[],
+                &Options { effort: self.effort, only: only.collect(), ..Options::default() },
+            ),
         };
         if !report.errors.is_empty() {
             return Err(report.errors);
@@ -106,10 +108,6 @@ impl Arguments {
     fn ensure_sound(&self, program: &Program, names: &[String]) -> Result<(), Vec<Diagnostic>> {
         if !program.errors.is_empty() {
             return Err(program.errors.clone());
-        }
-        if !program.papers.is_empty() {
-            let error = Diagnostic::unplaced(format!("{} is LaTeX already", self.path.display()));
-            return Err(vec![error.with_help("`leq check` checks it, and `leq import` turns it into a .leq file")]);
         }
         self.output.iter().try_for_each(|path| output::ensure_not_input(path, program))?;
         let mut errors: Vec<Diagnostic> =

@@ -9,7 +9,8 @@ use std::time::{Duration, SystemTime};
 
 use super::Status;
 use crate::check::{Memory, Options};
-use crate::elaborate::{Loader, Program, files_in};
+use crate::elaborate::{Loader, files_in};
+use crate::latex::Input;
 
 /// Files are polled, which works alike on every system and with editors that save by renaming.
 const POLL: Duration = Duration::from_millis(100);
@@ -21,15 +22,15 @@ type Stamps = Vec<(PathBuf, Option<(SystemTime, u64)>)>;
 pub fn run(
     paths: &[PathBuf],
     options: Options,
-    load: impl Fn() -> Program,
-    show: impl Fn(&Program, &Options) -> Status,
+    load: impl Fn() -> Input,
+    show: impl Fn(&Input, &Options) -> Status,
 ) -> Status {
     let memory = Arc::new(Memory::default());
     let mut read = Vec::new();
     loop {
         let before = stamps(paths, &read);
-        let program = load();
-        let files = program.files();
+        let input = load();
+        let files = input.program.files();
         // The imports are known only now, and a change to one while it was being read must not be missed.
         if files != read {
             read = files;
@@ -47,7 +48,7 @@ pub fn run(
             if std::io::stdout().is_terminal() {
                 print!("\x1b[2J\x1b[H");
             }
-            let status = show(&program, &options).inspect_err(|_| cancelled.store(true, Ordering::Relaxed));
+            let status = show(&input, &options).inspect_err(|_| cancelled.store(true, Ordering::Relaxed));
             if !cancelled.load(Ordering::Relaxed) {
                 eprintln!("watching for changes; press Ctrl-C to stop");
             }

@@ -10,7 +10,6 @@ use super::module::{Builder, Names};
 use super::scope::Elaborated;
 use super::standard::Standard;
 use crate::kernel::Name;
-use crate::syntax::latex::{Translation, translate};
 use crate::syntax::{Diagnostic, Source, limits, tree};
 
 /// Elaborated files.
@@ -21,8 +20,8 @@ pub struct Program {
     pub roots: Vec<Arc<Module>>,
     pub errors: Vec<Diagnostic>,
     pub standard: Arc<Standard>,
-    /// The `.tex` files among the roots.
-    pub papers: Vec<Paper>,
+    /// The files that were read and are not modules: the parts of papers.
+    pub other_files: Vec<PathBuf>,
 }
 
 impl Program {
@@ -34,15 +33,8 @@ impl Program {
 
     /// Every file that was read.
     pub fn files(&self) -> Vec<PathBuf> {
-        let inputs = self.papers.iter().flat_map(|paper| &paper.translation.files);
-        self.modules.iter().map(|module| &module.source).chain(inputs).map(|source| source.name().into()).collect()
+        self.modules.iter().map(|module| module.source.name().into()).chain(self.other_files.iter().cloned()).collect()
     }
-}
-
-/// A `.tex` file, and the module that its translation makes.
-pub struct Paper {
-    pub module: Arc<Module>,
-    pub translation: Translation,
 }
 
 /// Reads a program from the disk, or from texts that stand in for files.
@@ -56,7 +48,6 @@ pub struct Loader {
     loaded: BTreeMap<PathBuf, Option<Arc<Module>>>,
     importers: Vec<String>,
     modules: Vec<Arc<Module>>,
-    papers: Vec<Paper>,
     errors: Vec<Diagnostic>,
     kept: Option<Arc<Kept>>,
 }
@@ -89,7 +80,18 @@ impl Loader {
     }
 
     /// Loads files, and the `.leq` files in and below folders.
-    pub fn load(mut self, paths: &[PathBuf]) -> Program {
+    pub fn load(self, paths: &[PathBuf]) -> Program {
+        self.load_with(paths, |_, path| {
+            Err(format!("{} is LaTeX, which only `leq check` and `leq import` read", path.display()))
+        })
+    }
+
+    /// As `load`. `read_latex` gives the module of a `.tex` file's declarations, and the errors in that file.
+    pub fn load_with(
+        mut self,
+        paths: &[PathBuf],
+        mut read_latex: impl FnMut(&mut Loader, &Path) -> Result<(Arc<Module>, Vec<Diagnostic>), String>,
+    ) -> Program {
         let mut files = Vec::new();
         for path in paths {
             match files_in(path) {
@@ -112,13 +114,20 @@ impl Loader {
         self.load_edited_library(&standard, &files);
         let (mut roots, mut seen) = (Vec::new(), rustc_hash::FxHashSet::default());
         for path in &files {
-            match self.module(path) {
+            let module = match Loader::is_latex(path) && !self.loaded.contains_key(&identity(path)) {
+                true => read_latex(&mut self, path).map(|(module, errors)| {
+                    self.errors.extend(errors);
+                    module
+                }),
+                false => self.module(path),
+            };
+            match module {
                 Ok(module) if seen.insert(Arc::as_ptr(&module)) => roots.push(module),
                 Ok(_) => {}
                 Err(message) => self.errors.push(Diagnostic::unplaced(message)),
             }
         }
-        Program { modules: self.modules, roots, errors: self.errors, standard, papers: self.papers }
+        Program { modules: self.modules, roots, errors: self.errors, standard, other_files: Vec::new() }
     }
 
     /// Only the embedded library is taken on trust. From the first file that differs from it, lemmas need their proofs.
@@ -146,12 +155,14 @@ impl Loader {
             }
             None => {}
         }
-        let mut source = self.read(path)?;
-        let input = |name: &str| self.read(&path.with_file_name(name));
-        let translation = (Loader::is_latex(path) && self.importers.is_empty()).then(|| translate(&source, &input));
-        if let Some(translation) = &translation {
-            source = Arc::new(Source::new(source.name(), translation.text.clone()));
-        }
+        let (module, errors) = self.elaborate(path, self.read(path)?);
+        self.errors.extend(errors);
+        Ok(module)
+    }
+
+    /// Makes the module of a text that stands for the file at `path`.
+    pub fn elaborate(&mut self, path: &Path, source: Arc<Source>) -> (Arc<Module>, Vec<Diagnostic>) {
+        let identity = identity(path);
         let standard = self.standard.clone().expect("set before any file is read");
         let library_file = library_file(path);
         let origin: Name = match library_file {
@@ -176,14 +187,7 @@ impl Loader {
         self.importers.pop();
         self.loaded.insert(identity, Some(module.clone()));
         self.modules.push(module.clone());
-        match translation {
-            Some(translation) => {
-                self.errors.extend(translation.errors_with(errors));
-                self.papers.push(Paper { module: module.clone(), translation });
-            }
-            None => self.errors.extend(errors),
-        }
-        Ok(module)
+        (module, errors)
     }
 
     fn unchanged(&mut self, identity: &Path, source: &Source) -> Option<Arc<Module>> {
@@ -201,7 +205,7 @@ impl Loader {
         self.module(&path).map_err(|message| Diagnostic::new(name.span, message))
     }
 
-    fn read(&self, path: &Path) -> Result<Arc<Source>, String> {
+    pub fn read(&self, path: &Path) -> Result<Arc<Source>, String> {
         let text = match self.texts.get(&identity(path)) {
             Some(text) => text.clone(),
             None => read_text(path)?,

@@ -3,6 +3,7 @@
 //! This is trusted to read a claim. The kernel has no `nat` and no function domains, so a declared sort becomes a
 //! hypothesis about its variable, and a guard on each call whose argument is not known to fit.
 
+mod ambient;
 mod binders;
 mod calls;
 mod declarations;
@@ -19,8 +20,9 @@ mod steps;
 mod terms;
 mod types;
 
-pub use files::files_in;
-pub use loader::{Kept, Loader, Paper, Program};
+pub use ambient::{Ambient, Variables};
+pub use files::{files_in, identity};
+pub use loader::{Kept, Loader, Program};
 pub use model::*;
 pub use module::Names;
 pub use scope::{Scope, Stack};

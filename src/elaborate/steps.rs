@@ -115,7 +115,7 @@ impl Scope<'_> {
     }
 
     /// `let f(x : nat) = body` is `let f = fun[x in nat : body]`.
-    fn abstraction(&mut self, groups: &[tree::Group], body: &Expr) -> Elaborated<Value> {
+    pub(super) fn abstraction(&mut self, groups: &[tree::Group], body: &Expr) -> Elaborated<Value> {
         let mut parameters = Vec::new();
         for group in groups {
             let ty = self.domain(&group.sort)?;

@@ -19,7 +19,7 @@ mod text;
 mod typeset;
 
 pub use digits::{Decimal, decimal_literal, shortest};
-pub use source::standalone_statement;
+pub use source::{standalone_statement, statement_text};
 
 use crate::kernel::{Sort, Term};
 

@@ -20,7 +20,7 @@ pub fn standalone_statement(module: &Module, keyword: &str, name: &str, statemen
     parts.iter().filter(|lines| !lines.is_empty()).map(|lines| lines.join("\n") + "\n").collect::<Vec<_>>().join("\n")
 }
 
-fn statement_text(keyword: &str, name: &str, statement: &Statement) -> String {
+pub fn statement_text(keyword: &str, name: &str, statement: &Statement) -> String {
     let mut reader = Reader::default();
     let mut lines = vec![format!("{keyword} {name}")];
     lines.extend(declarations_text(&mut reader, &statement_declarations(statement)).map(|text| format!("for {text}")));

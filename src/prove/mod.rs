@@ -9,5 +9,6 @@ pub mod order;
 pub mod rewrite;
 pub mod rule;
 pub mod scalar;
+pub mod sides;
 
 pub use logic::{Context, Failure, Hint, Split, Subgoal, existence};

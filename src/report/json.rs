@@ -3,7 +3,8 @@
 use serde::Serialize;
 use serde::ser::Serializer;
 
-use crate::check::{Finding, Outcome, Reading, Report};
+use crate::check::paper::{Annotation, Status};
+use crate::check::{Finding, Outcome, Report};
 use crate::syntax::Diagnostic;
 
 #[derive(Serialize)]
@@ -63,12 +64,42 @@ struct Found<'a> {
     repairs: &'a [String],
     #[serde(skip_serializing_if = "<[_]>::is_empty")]
     used: &'a [String],
+    #[serde(flatten)]
+    annotation: Option<Annotated<'a>>,
+}
+
+/// What only a step of a paper has.
+#[derive(Serialize)]
+struct Annotated<'a> {
+    status: &'a str,
     #[serde(skip_serializing_if = "Option::is_none")]
     read_as: Option<&'a str>,
     #[serde(skip_serializing_if = "<[_]>::is_empty")]
     remarks: &'a [String],
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     unread: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    given: Option<Vec<Cited<'a>>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    conditions: Option<&'a [String]>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    fails_at: Option<Values<'a>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    edit: Option<Edited<'a>>,
+}
+
+#[derive(Serialize)]
+struct Cited<'a> {
+    file: &'a str,
+    line: usize,
+    kind: &'a str,
+    established: bool,
+}
+
+#[derive(Serialize)]
+struct Edited<'a> {
+    old: &'a str,
+    new: &'a str,
 }
 
 /// An object whose keys keep the order of the variables.
@@ -104,7 +135,7 @@ fn problem(error: &Diagnostic) -> Problem<'_> {
 fn declared(outcome: &Outcome, is_explained: bool) -> Declared<'_> {
     Declared {
         name: outcome.name(),
-        kind: if outcome.is_display() { "display" } else { outcome.declaration.kind.keyword() },
+        kind: outcome.passage.unwrap_or(outcome.declaration.kind.keyword()),
         file: outcome.file(),
         line: outcome.line(),
         finding: found(&outcome.finding, is_explained),
@@ -120,15 +151,26 @@ fn declared(outcome: &Outcome, is_explained: bool) -> Declared<'_> {
     }
 }
 
+fn annotated(annotation: &Annotation) -> Annotated<'_> {
+    let Annotation { status, given, conditions, flag, .. } = annotation;
+    let is_derived = matches!(status, Status::Proved | Status::Conditional | Status::Suspect);
+    let cited =
+        given.iter().map(|it| Cited { file: &it.file, line: it.line, kind: it.kind, established: !it.is_unsure });
+    Annotated {
+        status: status.word(),
+        read_as: annotation.read_as.as_deref(),
+        remarks: &annotation.remarks,
+        unread: *status == Status::Unread,
+        given: is_derived.then(|| cited.collect()),
+        conditions: is_derived.then_some(conditions),
+        fails_at: flag.as_ref().map(|flag| Values(&flag.values)),
+        edit: flag.as_ref().and_then(|flag| flag.edit.as_ref()).map(|edit| Edited { old: &edit.old, new: &edit.new }),
+    }
+}
+
 fn found(finding: &Finding, is_explained: bool) -> Found<'_> {
-    let (read_as, remarks) = match &finding.reading {
-        Some(Reading::As { text, remarks }) => (Some(text.as_str()), remarks.as_slice()),
-        _ => Default::default(),
-    };
     Found {
-        read_as,
-        remarks,
-        unread: finding.is_unread(),
+        annotation: finding.annotation.as_deref().map(annotated),
         verdict: finding.verdict.word(),
         counterexample: finding.counterexample.as_deref().map(Values),
         reason: finding.reason.as_deref(),

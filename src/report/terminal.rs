@@ -14,11 +14,13 @@ const MOST_ERRORS: usize = 50;
 /// A longer line is not quoted.
 const LONGEST_LINE: usize = 2000;
 
-/// Each declaration's verdict with whatever went wrong in it, and the totals.
-pub fn render(report: &Report, explained: &dyn Fn(&Outcome) -> bool) -> String {
+/// Each declaration's verdict with whatever went wrong in it, and the totals. Of a paper, only the flags are shown,
+/// unless `shows_all`.
+pub fn render(report: &Report, explained: &dyn Fn(&Outcome) -> bool, shows_all: bool) -> String {
     let mut text: String = report.warnings.iter().map(|warning| diagnostic(Level::WARNING, warning)).collect();
-    let has_several_files = report.outcomes.iter().any(|outcome| outcome.file() != report.outcomes[0].file());
-    for outcomes in report.outcomes.chunk_by(|a, b| a.file() == b.file()) {
+    let declared: Vec<&Outcome> = report.outcomes.iter().filter(|outcome| !outcome.is_passage()).collect();
+    let has_several_files = declared.iter().any(|outcome| outcome.file() != declared[0].file());
+    for outcomes in declared.chunk_by(|a, b| a.file() == b.file()) {
         if has_several_files {
             let bold = Style::new().bold();
             let _ = writeln!(text, "{bold}{}{bold:#}", printable(outcomes[0].file()));
@@ -26,8 +28,13 @@ pub fn render(report: &Report, explained: &dyn Fn(&Outcome) -> bool) -> String {
         text.extend(outcomes.iter().map(|outcome| declaration(outcome, explained(outcome))));
     }
     text.truncate(text.trim_end().len());
-    let steps = displays::totals(report).map_or(String::new(), |steps| steps + "\n");
-    format!("{text}\n\n{}\n{steps}", totals(report)).trim_start().to_string()
+    if !report.has_paper || !declared.is_empty() || !report.errors.is_empty() {
+        text += &format!("\n\n{}\n", totals(&declared, report.errors.len()));
+    }
+    if report.has_paper {
+        text += &format!("\n{}", displays::render(report, &|outcome| shows_all || explained(outcome), shows_all));
+    }
+    text.trim_start().to_string()
 }
 
 pub fn errors(errors: &[Diagnostic]) -> String {
@@ -66,7 +73,6 @@ fn declaration(outcome: &Outcome, is_explained: bool) -> String {
         let names = if names.is_empty() { "nothing".to_string() } else { names.join(", ") };
         let _ = writeln!(text, "  its constant may depend on {}", printable(&names));
     }
-    text += &displays::readings(outcome);
     if is_explained {
         text += &explanation(outcome);
     }
@@ -75,7 +81,7 @@ fn declaration(outcome: &Outcome, is_explained: bool) -> String {
     let is_shown = |step: &&StepOutcome| !(step.finding.verdict.holds() || is_refuted && step.role == Role::Closing);
     let bad_steps: Vec<&StepOutcome> = outcome.steps.iter().filter(is_shown).collect();
     let mut details: String = outcome.warnings.iter().map(|warning| diagnostic(Level::WARNING, warning)).collect();
-    if is_refuted && !outcome.is_display() || !outcome.verdict().holds() && bad_steps.is_empty() {
+    if is_refuted || !outcome.verdict().holds() && bad_steps.is_empty() {
         details += &finding(&outcome.finding, "the statement", source, outcome.declaration.claim_span);
     }
     details.extend(bad_steps.iter().map(|step| finding(&step.finding, subject(step.role), source, step.span)));
@@ -109,7 +115,6 @@ fn finding(finding: &Finding, subject: &str, source: &Source, span: Span) -> Str
     let reason = finding.reason.as_deref().unwrap_or_default();
     let (level, title, label) = match finding.verdict {
         Verdict::Refuted => (Level::ERROR, format!("{subject} is {reason}"), point.map_or("", String::as_str)),
-        _ if finding.is_unread() => (Level::WARNING, format!("{subject} is not checked"), reason),
         _ => (Level::WARNING, format!("{subject} is not proved"), reason),
     };
     let level = level.with_name(finding.verdict.word());
@@ -128,7 +133,7 @@ fn diagnostic(level: Level, diagnostic: &Diagnostic) -> String {
 }
 
 /// Adds the lines of a span. Only those lines are handed over, so that a long file costs no more than a short one.
-fn quoted<'a>(
+pub(super) fn quoted<'a>(
     group: Group<'a>,
     source: &'a Source,
     span: Span,
@@ -151,21 +156,21 @@ fn quoted<'a>(
     group.element(Snippet::source(text).path(source.name()).line_start(first).annotation(primary).annotations(context))
 }
 
-fn draw(group: Group) -> String {
+pub(super) fn draw(group: Group) -> String {
     Renderer::styled().render(&[group]) + "\n\n"
 }
 
-fn totals(report: &Report) -> String {
-    let count = |verdict| report.outcomes.iter().filter(|outcome| outcome.verdict() == verdict).count();
+fn totals(outcomes: &[&Outcome], errors: usize) -> String {
+    let count = |verdict| outcomes.iter().filter(|outcome| outcome.verdict() == verdict).count();
     let verdicts = [Verdict::Proved, Verdict::Assumed, Verdict::Refuted, Verdict::Unknown];
     let mut parts: Vec<String> = verdicts
         .into_iter()
         .filter(|verdict| count(*verdict) > 0)
         .map(|verdict| format!("{} {}", count(verdict), verdict.word()))
         .collect();
-    let steps = report.outcomes.iter().filter(|outcome| outcome.verdict() != Verdict::Refuted).flat_map(Outcome::steps);
+    let steps = outcomes.iter().filter(|outcome| outcome.verdict() != Verdict::Refuted).flat_map(|it| it.steps());
     let refuted_steps = steps.filter(|(_, verdict)| *verdict == Verdict::Refuted).count();
-    for (count, noun) in [(refuted_steps, "refuted step"), (report.errors.len(), "error")] {
+    for (count, noun) in [(refuted_steps, "refuted step"), (errors, "error")] {
         if count > 0 {
             parts.push(format!("{count} {noun}{}", if count == 1 { "" } else { "s" }));
         }

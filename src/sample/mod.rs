@@ -18,6 +18,7 @@ mod solve;
 mod tape;
 #[cfg(test)]
 mod tests;
+pub mod world;
 
 pub use convert::{decimal_near, simplest_near, to_float};
 pub use descend::Reading;

@@ -2,7 +2,6 @@
 
 mod declarations;
 mod diagnostic;
-pub mod latex;
 pub mod limits;
 mod outline;
 mod reader;

@@ -240,6 +240,23 @@ impl Expr {
         }
     }
 
+    /// The terms directly in it.
+    pub fn parts(&self) -> Vec<&Expr> {
+        match &self.kind {
+            ExprKind::Number(_) | ExprKind::Name(_) => Vec::new(),
+            ExprKind::Bracketed(inner) | ExprKind::Prefix(_, inner) => vec![inner],
+            ExprKind::Call(first, rest) => [&**first].into_iter().chain(rest).collect(),
+            ExprKind::Infix(_, left, right) => vec![left, right],
+            ExprKind::Run(first, rest) => [&**first].into_iter().chain(rest.iter().map(|(_, part)| part)).collect(),
+            ExprKind::Chain(first, rest) => [&**first].into_iter().chain(rest.iter().map(|(_, part)| part)).collect(),
+            ExprKind::If(parts) => parts.iter().collect(),
+            ExprKind::Listed(parts) => parts.iter().collect(),
+            ExprKind::Binder(_, clauses, body) => {
+                clauses.iter().map(|(Clause::Draw(_, part) | Clause::Plain(part))| part).chain([&**body]).collect()
+            }
+        }
+    }
+
     pub fn as_name(&self) -> Option<&str> {
         match &self.kind {
             ExprKind::Name(name) => Some(name),

@@ -2,8 +2,20 @@
 
 use std::path::{Path, PathBuf};
 
-const ORDER: [&str; 11] =
-    ["number", "kernel", "syntax", "elaborate", "print", "sample", "prove", "refute", "check", "report", "cli"];
+const ORDER: [&str; 12] = [
+    "number",
+    "kernel",
+    "syntax",
+    "elaborate",
+    "latex",
+    "print",
+    "sample",
+    "prove",
+    "refute",
+    "check",
+    "report",
+    "cli",
+];
 
 /// The files below a folder, tests aside, each without its inline test module.
 fn sources(folder: &Path) -> Vec<(PathBuf, String)> {

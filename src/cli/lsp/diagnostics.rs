@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 
 use super::Document;
 use super::position::range;
-use crate::check::{Finding, Outcome, Reading, Report, Verdict};
+use crate::check::{Finding, Outcome, Report, Verdict};
 use crate::syntax::{Diagnostic, Source, Span};
 
 const ERROR: u8 = 1;
@@ -24,11 +24,11 @@ impl Mark {
     pub fn of_finding(span: Span, finding: &Finding) -> Mark {
         let severity = match finding.verdict {
             Verdict::Refuted => ERROR,
-            // It only waits for something that has a diagnostic of its own, or is not a claim that leq can judge.
-            _ if !finding.needs.is_empty() || finding.is_unread() => INFORMATION,
+            // It only waits for something that has a diagnostic of its own.
+            _ if !finding.needs.is_empty() => INFORMATION,
             _ => WARNING,
         };
-        Mark { span, severity, code: finding.verdict.word(), message: described(finding) }
+        Mark { span, severity, code: word(finding), message: described(finding) }
     }
 
     pub fn of_error(document: &Document, error: &Diagnostic) -> Mark {
@@ -57,10 +57,21 @@ impl Mark {
 
 pub fn of_report(document: &Document, report: &Report) -> Vec<Mark> {
     let errors = report.errors.iter().map(|error| Mark::of_error(document, error));
-    let failures = own(document, report).flat_map(Outcome::failures);
+    let failures = own(document, report).flat_map(marked);
     let warnings = report.warnings.iter().chain(own(document, report).flat_map(Outcome::warnings));
     let warnings = warnings.map(|warning| Mark::of_input(document, warning, WARNING, "warning"));
     errors.chain(failures.map(|(span, finding)| Mark::of_finding(span, finding))).chain(warnings).collect()
+}
+
+/// The places to underline. In a paper those are the flags alone, since most of its steps are open.
+pub fn marked(outcome: &Outcome) -> Vec<(Span, &Finding)> {
+    let mut failures = outcome.failures();
+    failures.retain(|(_, finding)| !outcome.is_passage() || finding.status().is_some_and(|status| status.is_flag()));
+    failures
+}
+
+fn word(finding: &Finding) -> &'static str {
+    finding.status().map_or(finding.verdict.word(), |status| status.word())
 }
 
 /// The results in this file, not in those that it takes in.
@@ -70,16 +81,22 @@ pub fn own<'r>(document: &Document, report: &'r Report) -> impl Iterator<Item = 
 
 /// The verdict and its evidence, a line for each.
 pub fn described(finding: &Finding) -> String {
-    let values = finding.counterexample.iter().flatten().map(|(name, value)| format!("{name} = {value}"));
+    let flagged = finding.annotation.as_ref().and_then(|annotation| Some(&annotation.flag.as_ref()?.values));
+    let values = flagged
+        .or(finding.counterexample.as_ref())
+        .into_iter()
+        .flatten()
+        .map(|(name, value)| format!("{name} = {value}"));
     let point = values.collect::<Vec<_>>().join(", ");
-    let mut first = finding.verdict.word().to_string();
+    let mut first = word(finding).to_string();
     first.extend(finding.reason.iter().map(|reason| format!(": {reason}")));
     first.extend((!point.is_empty()).then(|| format!(" at {point}")));
     first.extend((!finding.used.is_empty()).then(|| format!(" by {}", finding.used.join(", "))));
-    let reading = match &finding.reading {
-        Some(Reading::As { text, remarks }) => [&[format!("read as {text}")], remarks.as_slice()].concat(),
-        _ => Vec::new(),
-    };
+    let read = finding
+        .annotation
+        .iter()
+        .flat_map(|it| it.read_as.iter().map(|text| format!("read as {text}")).chain(it.remarks.clone()));
+    let reading: Vec<String> = read.collect();
     let notes = finding.notes.iter().filter(|note| !first.ends_with(note.as_str()));
     [&first].into_iter().chain(&reading).chain(notes).chain(&finding.repairs).cloned().collect::<Vec<_>>().join("\n")
 }

@@ -4,6 +4,7 @@
 
 mod diagnostics;
 mod lookup;
+mod papers;
 mod position;
 mod publisher;
 mod worker;

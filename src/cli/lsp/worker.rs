@@ -7,12 +7,12 @@ use std::time::Duration;
 
 use super::diagnostics::{self, Mark};
 use super::publisher::Publisher;
-use super::{Document, loader};
-use crate::check::{self, News, Options, Report, latex};
+use super::{Document, loader, papers};
+use crate::check::{self, News, Options, Report};
 use crate::elaborate::{Kept, Program};
 
 /// A run that is still going says this often what it has found.
-const INTERVAL: Duration = Duration::from_millis(60);
+pub const INTERVAL: Duration = Duration::from_millis(60);
 
 /// Every open file at one moment.
 pub struct Job {
@@ -23,18 +23,21 @@ pub struct Job {
 }
 
 impl Job {
-    fn is_stale(&self) -> bool {
+    pub fn is_stale(&self) -> bool {
         self.cancelled.load(Ordering::Relaxed)
     }
 }
 
 pub fn run(queue: &mpsc::Receiver<Job>, effort: u32, mut publisher: Publisher) {
     for job in queue.iter().filter(|job| !job.is_stale()) {
-        publisher.clear_all_but(&job.documents);
+        let (tex, leq): (Vec<&Document>, Vec<&Document>) = job.documents.iter().partition(|it| it.is_latex());
+        let read = papers::read(&tex, &job);
+        let shown: Vec<Document> =
+            read.iter().flat_map(|paper| &paper.parts).chain(leq.iter().copied()).cloned().collect();
+        publisher.clear_all_but(&shown);
         publisher.busy(|publisher| {
-            for document in job.documents.iter().take_while(|_| !job.is_stale()) {
-                check(document, &job, effort, publisher);
-            }
+            leq.iter().take_while(|_| !job.is_stale()).for_each(|document| check(document, &job, effort, publisher));
+            read.iter().take_while(|_| !job.is_stale()).for_each(|paper| paper.check(&job, effort, publisher));
         });
     }
 }
@@ -77,13 +80,11 @@ fn check(document: &Document, job: &Job, effort: u32, publisher: &mut Publisher)
 fn checked(program: &Program, document: &Document, job: &Job, effort: u32) -> Report {
     let (memory, cancelled) = (Some(document.memory.clone()), job.cancelled.clone());
     let mut options = Options { effort, memory, cancelled, ..Options::default() };
-    if !document.is_latex() {
-        // Naming them leaves the imported results that they do not use unchecked.
-        let own = program.roots.iter().flat_map(|module| module.declarations());
-        options.only = own.map(|claim| claim.name.to_string()).collect();
-        if options.only.is_empty() {
-            return Report { errors: program.errors.clone(), ..Report::default() };
-        }
+    // Naming them leaves the imported results that they do not use unchecked.
+    let own = program.roots.iter().flat_map(|module| module.declarations());
+    options.only = own.map(|claim| claim.name.to_string()).collect();
+    if options.only.is_empty() {
+        return Report { errors: program.errors.clone(), ..Report::default() };
     }
     check::run(program, &options, &|_, _| {})
 }
@@ -91,8 +92,7 @@ fn checked(program: &Program, document: &Document, job: &Job, effort: u32) -> Re
 /// Whether this is the verdict on the statement of the declaration that has this offset.
 fn ends_at(news: &News, document: &Document, offset: usize) -> bool {
     let declaration = &news.declaration;
-    !document.is_latex()
-        && declaration.source.name() == document.source.name()
+    declaration.source.name() == document.source.name()
         && news.span == declaration.claim_span
         && (declaration.span.start..=declaration.span.end).contains(&offset)
 }
@@ -101,12 +101,7 @@ fn ends_at(news: &News, document: &Document, offset: usize) -> bool {
 fn update(marks: &mut Vec<Mark>, news: Vec<News>, program: &Program) {
     let is_own = |news: &&News| program.roots.iter().any(|root| root.origin == news.declaration.origin);
     for news in news.iter().filter(is_own) {
-        let placed = match program.papers.first() {
-            Some(paper) => latex::in_document(&paper.translation, news),
-            None => Some((news.span, news.failure.clone())),
-        };
-        let Some((span, failure)) = placed else { continue };
-        marks.retain(|mark| mark.is_error() || mark.span.start != span.start);
-        marks.extend(failure.map(|finding| Mark::of_finding(span, &finding)));
+        marks.retain(|mark| mark.is_error() || mark.span.start != news.span.start);
+        marks.extend(news.failure.iter().map(|finding| Mark::of_finding(news.span, finding)));
     }
 }

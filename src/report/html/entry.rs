@@ -6,7 +6,7 @@ use std::fmt::Write;
 use html_escape::encode_text;
 
 use super::{Site, badge};
-use crate::check::{Finding, Outcome, Reading, Role, Verdict};
+use crate::check::{Finding, Outcome, Role, Verdict};
 use crate::print::escape;
 use crate::print::math::{Math, Style};
 use crate::print::paper::{Display, Entry, Part, Piece};
@@ -135,20 +135,16 @@ pub(super) fn read_display(site: &Site, outcome: &Outcome) -> String {
     let id = site.anchor(&outcome.declaration.origin, &outcome.declaration.name).unwrap_or_default();
     let mut rows = String::new();
     for step in &outcome.steps {
-        let reading = match &step.finding.reading {
-            Some(Reading::As { text, remarks }) => {
-                let remarks: String =
-                    remarks.iter().map(|remark| format!("<pre>{}</pre>", encode_text(remark))).collect();
-                format!("<code>{}</code>{remarks}", encode_text(text))
-            }
-            _ => "not read".to_string(),
-        };
-        let _ = writeln!(
-            rows,
-            "<tr><td>line&nbsp;{}</td><td>{}</td><td>{reading}</td></tr>",
-            step.line,
-            badge(step.finding.verdict)
-        );
+        let Some(annotation) = &step.finding.annotation else { continue };
+        let remarks: String =
+            annotation.remarks.iter().map(|remark| format!("<pre>{}</pre>", encode_text(remark))).collect();
+        let reading = annotation
+            .read_as
+            .as_ref()
+            .map_or("not read".into(), |text| format!("<code>{}</code>{remarks}", encode_text(text)));
+        let (line, verdict, status) = (step.line, badge(step.finding.verdict), annotation.status.word());
+        let _ =
+            writeln!(rows, "<tr><td>line&nbsp;{line}</td><td>{verdict}</td><td>{status}</td><td>{reading}</td></tr>");
     }
     let (verdict, name) = (outcome.verdict(), encode_text(outcome.name()));
     let heading =

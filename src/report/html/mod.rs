@@ -13,6 +13,7 @@ use html_escape::encode_text;
 use crate::check::{Outcome, Report, Verdict};
 use crate::elaborate::{Declaration, Module, Program, Symbol};
 use crate::kernel::Name;
+use crate::latex::Paper;
 use crate::print::escape;
 use crate::print::paper::{self, Labels, Part};
 
@@ -22,12 +23,13 @@ const ROOM: f32 = 42.0;
 /// What every part of the page may refer to.
 struct Site<'a> {
     program: &'a Program,
+    papers: &'a [Paper],
     report: &'a Report,
     labels: Labels,
 }
 
-pub fn render(program: &Program, report: &Report, only: &[String]) -> String {
-    let is_tex = |module: &Arc<Module>| program.papers.iter().any(|paper| Arc::ptr_eq(&paper.module, module));
+pub fn render(program: &Program, papers: &[Paper], report: &Report, only: &[String]) -> String {
+    let is_tex = |module: &Arc<Module>| papers.iter().any(|paper| Arc::ptr_eq(&paper.module, module));
     let modules: Vec<Arc<Module>> = program.roots_in_order().into_iter().filter(|module| !is_tex(module)).collect();
     let trusted = trusted(program, report);
     let axioms: Vec<Arc<Declaration>> = trusted.values().map(|(axiom, _)| axiom.clone()).collect();
@@ -40,7 +42,7 @@ pub fn render(program: &Program, report: &Report, only: &[String]) -> String {
         with_annotations: false,
     };
     let (parts, labels) = paper::parts(&modules, &options);
-    let site = Site { program, report, labels };
+    let site = Site { program, papers, report, labels };
     let title = encode_text(&title(program)).into_owned();
     let mut body = format!("<h1>{title}</h1>\n{}{}", summary(report), errors(report));
     body += &site.problems();
@@ -127,7 +129,7 @@ fn errors(report: &Report) -> String {
 impl Site<'_> {
     /// The `id` of a result, if the page has it. A display of a `.tex` file has no entry, and goes by its file.
     fn anchor(&self, origin: &Name, name: &Name) -> Option<String> {
-        let in_tex = || self.program.papers.iter().position(|paper| paper.module.origin == *origin);
+        let in_tex = || self.papers.iter().position(|paper| paper.files.iter().any(|file| file.name() == &**origin));
         let label = self.labels.of(origin, name).map(escape::label);
         label.or_else(|| Some(format!("{}-{}", in_tex()?, escape::label(name))))
     }
@@ -190,9 +192,9 @@ impl Site<'_> {
 
     fn papers(&self) -> String {
         let mut out = String::new();
-        for paper in &self.program.papers {
+        for paper in self.papers {
             let _ = writeln!(out, "<h2>{}</h2>", encode_text(paper.module.source.name()));
-            let is_own = |outcome: &&Outcome| paper.translation.files.iter().any(|file| file.name() == outcome.file());
+            let is_own = |outcome: &&Outcome| paper.files.iter().any(|file| file.name() == outcome.file());
             out.extend(self.report.outcomes.iter().filter(is_own).map(|outcome| entry::read_display(self, outcome)));
         }
         out

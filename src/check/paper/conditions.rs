@@ -1,0 +1,134 @@
+//! The routine conditions of a step: those that authors leave unsaid.
+
+use super::problem::{Basis, Problem, Routine};
+use super::sites::{Site, sites};
+use crate::kernel::{Op, Sort, Term, Var, defined, plain};
+use crate::latex::{Kind, Origin, Role};
+use crate::prove::derived::conjuncts;
+
+impl Problem<'_> {
+    pub fn add_conditions(&mut self) {
+        for condition in conjuncts(&defined(&self.goal)).into_iter().filter(|condition| !condition.is(Op::True)) {
+            self.add(condition, Basis::Routine(Routine::Defined));
+        }
+        let own = sites(&plain(&self.goal), &mut self.meaning);
+        let facts: Vec<Term> = self
+            .premises
+            .iter()
+            .filter(|it| matches!(it.basis, Basis::Fact { .. }))
+            .map(|it| it.term.clone())
+            .collect();
+        let others: Vec<Site> = facts.iter().flat_map(|fact| sites(fact, &mut self.meaning)).collect();
+        let whole = Site { term: Term::truth(true), binders: Vec::new(), is_argument: false, is_in_bars: false };
+        for fact in self.facts.clone().iter().map(|(_, term)| plain(term)) {
+            let indices: Vec<(Term, Term)> = fact.vars().iter().map(|var| (var.term(), var.term())).collect();
+            self.add_ranges(&fact, &indices, &whole);
+        }
+        let unsigned: Vec<Term> = own
+            .iter()
+            .filter(|site| site.is_in_bars)
+            .map(|site| site.term.spine().0.clone())
+            .chain(self.signed_by_text())
+            .collect();
+        for site in own.iter().chain(&others) {
+            self.add_finiteness(site);
+            let Some(var) = site.term.spine().0.as_var() else { continue };
+            match self.meaning.unknown(var).map(|unknown| unknown.kind) {
+                Some(Kind::Opaque(Role::Norm)) => {
+                    self.add(site.closed(&Term::num(0).at_most(&site.term), false), Basis::Notation)
+                }
+                Some(Kind::Symbol { is_object: false, .. }) if !site.is_argument && !unsigned.contains(&var.term()) => {
+                    self.add(
+                        site.closed(&Term::num(0).less(&site.term), false),
+                        Basis::Routine(Routine::Positive(var.clone())),
+                    )
+                }
+                _ => {}
+            }
+        }
+    }
+
+    /// That a range has whole ends, that a named set is finite, and that means are.
+    fn add_finiteness(&mut self, site: &Site) {
+        match site.term.as_op() {
+            Some((Op::Sum | Op::Prod, [set, _])) => {
+                let index = self.meaning.fresh("i", Sort::Real).term();
+                let tests = conjuncts(&set.apply(&index));
+                if !tests.iter().any(|test| test.as_in_int().is_some()) {
+                    return self.add(site.closed(&set.unary(Op::Finite), false), Basis::Routine(Routine::FiniteSet));
+                }
+                let ends =
+                    tests.iter().filter_map(|test| test.arguments(Op::Le)).flatten().filter(|end| **end != index);
+                let symbols: Vec<Site> =
+                    ends.filter(|end| is_linear(end)).flat_map(|end| sites(end, &mut self.meaning)).collect();
+                for symbol in symbols
+                    .iter()
+                    .filter(|it| {
+                        !it.is_argument
+                            && it.term.spine().0.as_var().is_some_and(|var| self.meaning.unknown(var).is_some())
+                    })
+                    .collect::<Vec<_>>()
+                {
+                    self.add(site.closed(&symbol.term.in_int(), false), Basis::Routine(Routine::Whole));
+                }
+            }
+            Some((Op::Expect, [law, _])) => {
+                let function = self.meaning.fresh("f", Sort::fun(Sort::Real, Sort::Real));
+                let finite = Term::forall(&function, &law.binary(Op::HasMean, &function.term()));
+                self.add(site.closed(&finite, false), Basis::Routine(Routine::FiniteMean));
+            }
+            _ => {}
+        }
+    }
+
+    /// The symbols whose range the text gives, and any whose sign is what the step claims.
+    fn signed_by_text(&self) -> Vec<Term> {
+        let mut found = Vec::new();
+        for (fact, _) in &self.facts {
+            let fact = &self.paper.facts[*fact];
+            let keys =
+                if matches!(fact.origin, Origin::Claim(_)) { Vec::new() } else { fact.reading.claim.ranged_symbols() };
+            found.extend(
+                keys.iter().filter_map(|key| self.meaning.unknowns.get(*key)).map(|unknown| unknown.var.term()),
+            );
+        }
+        let mut claim = plain(&self.goal);
+        while let Some([_, rest]) = claim.arguments(Op::Implies).or(claim.arguments(Op::Not).filter(|_| false)) {
+            claim = rest.clone();
+        }
+        for part in conjuncts(&claim) {
+            let part = part.arguments(Op::Not).map_or(&part, |inner| &inner[0]);
+            if let Some((_, [a, b])) = part.as_op()
+                && (a.fresh_id() == 0 || b.fresh_id() == 0)
+            {
+                found.extend(
+                    [a, b].map(|side| side.arguments(Op::Neg).map_or(side, |inner| &inner[0]).spine().0.clone()),
+                );
+            }
+        }
+        found
+    }
+
+    /// A routine condition in words.
+    pub fn described(&self, routine: &Routine, term: &Term) -> String {
+        let name = |var: &Var| self.meaning.unknown(var).map_or(var.name.to_string(), |unknown| unknown.latex.clone());
+        match routine {
+            Routine::Positive(var) => format!("{} > 0", name(var)),
+            Routine::FiniteSet => "the index sets are finite".to_string(),
+            Routine::FiniteMean => "the means are finite".to_string(),
+            Routine::Defined if term.has_op(Op::HasMean) => "the means are finite".to_string(),
+            Routine::Defined if term.has_op(Op::Summable) || term.has_op(Op::Finite) => {
+                "the sums and products converge".to_string()
+            }
+            Routine::Defined if term.has_op(Op::Exists) => "the suprema and infima exist".to_string(),
+            Routine::Defined | Routine::Whole | Routine::InRange => crate::print::text(term),
+        }
+    }
+}
+
+fn is_linear(term: &Term) -> bool {
+    match term.as_op() {
+        Some((Op::Add | Op::Neg | Op::Mul, parts)) => parts.iter().all(is_linear),
+        other => other.is_none(),
+    }
+}

@@ -1,0 +1,234 @@
+//! Puts what was found of a step into its status and its words.
+
+use std::collections::BTreeSet;
+
+use indexmap::IndexSet;
+
+use super::confirm::Derivation;
+use super::problem::{Basis, Problem};
+use super::status::{Annotation, Citation, Evidence, Flag, Status};
+use super::{Judge, Judgement};
+use crate::check::outcome::Finding;
+use crate::latex::{Ambiguity, Kind, Origin, Stance};
+use crate::print;
+
+impl Judgement {
+    pub(super) fn of(status: Status, finding: Finding) -> Judgement {
+        let annotation = Some(Box::new(Annotation { status, ..Annotation::default() }));
+        Judgement { finding: Finding { verdict: status.verdict(), annotation, ..finding }, ..Judgement::default() }
+    }
+
+    pub fn status(&self) -> Status {
+        self.finding.annotation.as_ref().map_or(Status::Open, |annotation| annotation.status)
+    }
+
+    fn annotation(&mut self) -> &mut Annotation {
+        self.finding.annotation.get_or_insert_default()
+    }
+
+    pub(super) fn unread(reason: &str) -> Judgement {
+        Judgement::of(Status::Unread, Finding::unknown(format!("not read: {reason}")))
+    }
+
+    pub(super) fn plain(problem: &Problem, status: Status) -> Judgement {
+        Judgement::with(problem, status, Finding::default())
+    }
+
+    fn with(problem: &Problem, status: Status, finding: Finding) -> Judgement {
+        let mut judgement = Judgement::of(status, finding);
+        let annotation = judgement.annotation();
+        (annotation.read_as, annotation.remarks) = (Some(print::text(&problem.goal)), problem.remarks());
+        judgement
+    }
+}
+
+impl Problem<'_> {
+    /// What is not interpreted, and the choices between readings.
+    fn remarks(&self) -> Vec<String> {
+        let own = self.meaning.unknowns.values().filter(|unknown| self.goal.has_var(&unknown.var));
+        let remarks = own.filter_map(|unknown| match unknown.kind {
+            Kind::Opaque(_) => Some(format!("{} is not interpreted", unknown.var.name)),
+            Kind::Symbol { is_object: true, .. } => Some(format!("{} is a vector or a matrix", unknown.var.name)),
+            Kind::Symbol { is_random: true, .. } => Some(format!("{} is random", unknown.var.name)),
+            _ => None,
+        });
+        let readings = self
+            .reading
+            .ambiguities
+            .iter()
+            .filter(|it| self.flipped.has(*it) || !matches!(it, Ambiguity::Base | Ambiguity::Tail));
+        remarks.chain(readings.map(|it| it.described(self.flipped.has(it)).to_string())).collect()
+    }
+
+    /// Why a counterexample to the step as it is read might not be one to what the author means.
+    pub(super) fn doubts(&self, refutation: &Finding) -> Vec<String> {
+        let mut doubts = self.step.doubts.clone();
+        let is_undefined = refutation.refutation.as_ref().is_some_and(|it| it.is_undefined());
+        if is_undefined && self.reading.has_narrow_domain {
+            doubts.push("leq gives a root a non-negative base, and cases no value where none applies".to_string());
+        }
+        if self.step.stance == Stance::Mentioned {
+            doubts.push("its sentence does not say that it holds".to_string());
+        }
+        if self.step.is_inline && !self.step.doubts.is_empty() || self.step.is_inline && self.goal.fresh_id() > 0 {
+            doubts.push("it is inline, where the words around it may restrict it".to_string());
+        }
+        doubts
+    }
+
+    /// The `% leq:` line that would let the step be refuted.
+    fn advice(&self) -> Option<String> {
+        let own = self.meaning.unknowns.values().filter(|unknown| self.goal.has_var(&unknown.var));
+        let own: Vec<_> = own.collect();
+        let is_number = |kind: Kind| kind == Kind::Symbol { is_object: false, is_random: false };
+        let groups = own.chunk_by(|a, b| a.var.sort == b.var.sort).map(|group| {
+            let names: Vec<&str> = group.iter().map(|unknown| &*unknown.var.name).collect();
+            format!("{} : {}", names.join(", "), print::sort_text(&group[0].var.sort))
+        });
+        (!own.is_empty() && own.iter().all(|unknown| is_number(unknown.kind))).then(|| {
+            let groups = groups.collect::<Vec<_>>().join(", ");
+            format!("to have it decided, write `% leq: for {groups}`, and `% leq: assume` what is known")
+        })
+    }
+}
+
+impl Judge<'_> {
+    /// Lists what a derivation used. It gives the hypotheses and definitions under it, unless it is only conditional.
+    fn cite(&self, problem: &Problem, derivation: Derivation, judgement: &mut Judgement) -> Option<BTreeSet<usize>> {
+        let (mut grounds, mut conditions, mut given) = (BTreeSet::new(), IndexSet::new(), Vec::<Citation>::new());
+        for premise in &derivation.used {
+            let (at, is_sure) = match &premise.basis {
+                Basis::Fact { fact, is_sure } => (*fact, *is_sure),
+                Basis::Routine(routine) => {
+                    conditions.insert(problem.described(routine, &premise.term));
+                    continue;
+                }
+                Basis::Notation => continue,
+            };
+            let fact = &self.paper.facts[at];
+            let under = self.steps_of(at).iter().flat_map(|step| self.judgement(*step).grounds.iter().copied());
+            let under: Vec<usize> = under.chain(fact.is_given().then_some(at)).collect();
+            // What a lemma supposes is a premise of it here, so only what it used unawares can be missing.
+            let is_in_force = |ground: &usize| {
+                problem.step.scope.contains(ground)
+                    || fact.under.contains(ground) && self.paper.facts[*ground].origin == Origin::Hypothesis
+            };
+            let is_unsure = !(is_sure && fact.is_firm && self.is_established(at) && under.iter().all(is_in_force));
+            grounds.extend(under.into_iter().filter(|ground| problem.step.scope.contains(ground)));
+            judgement
+                .lemmas
+                .extend(self.steps_of(at).iter().flat_map(|step| self.judgement(*step).lemmas.iter().cloned()));
+            let kind = match fact.origin {
+                Origin::Claim(_) => "claim",
+                Origin::Definition(_) => "definition",
+                _ => "hypothesis",
+            };
+            let citation = Citation {
+                file: self.paper.files[fact.place.file].name().to_string(),
+                line: self.paper.line(fact.place),
+                kind,
+                is_unsure,
+            };
+            given.extend((!given.contains(&citation)).then_some(citation));
+        }
+        let steady = problem.meaning.randomness.steady.iter().filter_map(|key| problem.meaning.unknowns.get(key));
+        conditions.extend(steady.map(|unknown| format!("{} is not random", unknown.latex)));
+        let chosen = problem.reading.ambiguities.iter().filter(|it| !it.is_conventional() || problem.flipped.has(*it));
+        conditions.extend(chosen.map(|it| it.described(problem.flipped.has(it)).to_string()));
+        given.sort_by_key(|citation| (citation.file.clone(), citation.line));
+        let is_proved = conditions.is_empty() && given.iter().all(|citation| !citation.is_unsure);
+        judgement.facts = derivation.facts().collect();
+        judgement.lemmas.extend(derivation.lemmas);
+        judgement.lemmas.sort_by(|a, b| a.name.cmp(&b.name));
+        judgement.lemmas.dedup_by(|a, b| std::sync::Arc::ptr_eq(a, b));
+        let annotation = judgement.annotation();
+        (annotation.given, annotation.conditions) = (given, conditions.into_iter().collect());
+        is_proved.then_some(grounds)
+    }
+
+    pub(super) fn confirmed(&self, problem: &Problem, derivation: Derivation) -> Judgement {
+        let mut judgement = Judgement::plain(problem, Status::Conditional);
+        let lemmas: Vec<String> = derivation.lemmas.iter().map(|lemma| format!("`{}`", lemma.name)).collect();
+        let grounds = self.cite(problem, derivation, &mut judgement);
+        let places = judgement
+            .annotation()
+            .given
+            .iter()
+            .map(|it| format!("the {} at line {}", it.kind, it.line))
+            .collect::<Vec<_>>();
+        judgement.finding.used = places.into_iter().chain(lemmas).collect::<IndexSet<_>>().into_iter().collect();
+        match grounds {
+            Some(grounds) => {
+                (judgement.grounds, judgement.finding.verdict) = (grounds, Status::Proved.verdict());
+                judgement.annotation().status = Status::Proved;
+            }
+            None => {
+                let annotation = judgement.annotation();
+                let unsure = annotation
+                    .given
+                    .iter()
+                    .filter(|it| it.is_unsure)
+                    .map(|it| format!("the {} at line {}", it.kind, it.line));
+                let needs: Vec<String> = unsure.collect();
+                let all = [needs.clone(), annotation.conditions.clone()].concat();
+                (judgement.finding.reason, judgement.finding.needs) =
+                    (Some(format!("it holds given {}", all.join("; "))), needs);
+            }
+        }
+        judgement
+    }
+
+    /// The values of a kernel's counterexample that the step mentions, by the author's names.
+    fn values(problem: &Problem, finding: &Finding) -> Vec<(String, String)> {
+        let vars = problem.goal.vars();
+        let named = |(name, value): &(String, String)| {
+            let var = vars.iter().find(|var| *var.name == **name)?;
+            Some((problem.meaning.unknown(var).map_or(name.clone(), |unknown| unknown.latex.clone()), value.clone()))
+        };
+        finding.counterexample.iter().flatten().filter_map(named).collect()
+    }
+
+    pub(super) fn refuted(&self, problem: &Problem, finding: Finding) -> Judgement {
+        let flag = Flag { evidence: Evidence::Counterexample, values: Judge::values(problem, &finding), edit: None };
+        let mut judgement = Judgement::with(problem, Status::Refuted, finding);
+        judgement.annotation().flag = Some(flag);
+        judgement
+    }
+
+    pub(super) fn false_statement(&self, problem: &Problem, finding: Finding) -> Judgement {
+        let flag = Flag { evidence: Evidence::Statement, values: Judge::values(problem, &finding), edit: None };
+        let mut judgement = self.suspect(problem, flag, Derivation::default());
+        judgement.finding.repairs = finding.repairs;
+        judgement
+    }
+
+    pub(super) fn suspect(&self, problem: &Problem, flag: Flag, derivation: Derivation) -> Judgement {
+        let reason = match flag.evidence {
+            Evidence::Chain => "it fails, and one edit mends both it and the step beside it",
+            Evidence::Algebra => "it fails, and one edit makes it an identity",
+            Evidence::Counterexample | Evidence::Statement => "it fails at a point that its theorem allows",
+            Evidence::Reversed => "it fails, and the opposite inequality holds",
+            Evidence::Context => "it fails, and one edit makes it follow from the text",
+        };
+        let repairs = flag.edit.iter().map(|edit| edit.described()).collect();
+        let mut judgement = Judgement::with(problem, Status::Suspect, Finding { repairs, ..Finding::unknown(reason) });
+        self.cite(problem, derivation, &mut judgement);
+        judgement.annotation().flag = Some(flag);
+        judgement
+    }
+
+    pub(super) fn open(&self, problem: &Problem, reason: String, refutation: Option<Finding>) -> Judgement {
+        let mut finding = Finding::unknown(reason);
+        finding.repairs =
+            refutation.as_ref().map_or_else(|| problem.step.doubts.clone(), |found| problem.doubts(found));
+        if let Some(found) = &refutation {
+            let point: Vec<String> =
+                Judge::values(problem, found).iter().map(|(name, value)| format!("{name} = {value}")).collect();
+            let place = if point.is_empty() { String::new() } else { format!(" at {}", point.join(", ")) };
+            let failure = found.reason.as_deref().unwrap_or("false");
+            finding.reason = Some(format!("as read, it is {failure}{place}, which the paper may rule out"));
+        }
+        finding.repairs.extend(problem.advice());
+        Judgement::with(problem, Status::Open, finding)
+    }
+}

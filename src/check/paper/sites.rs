@@ -1,0 +1,112 @@
+//! The atoms of a term, under its binders too, and the matching of one against another.
+
+use crate::kernel::{Node, Op, Sort, Term, Var};
+use crate::latex::Meaning;
+use crate::prove::derived::children;
+use crate::prove::sides::tidied;
+
+/// A variable, a call or a binder, with the variables that are bound around it and the set of each.
+#[derive(Clone)]
+pub struct Site {
+    pub term: Term,
+    pub binders: Vec<(Var, Term)>,
+    /// Whether it is in an argument of a call.
+    pub is_argument: bool,
+    /// Whether it is a term or a factor inside bars.
+    pub is_in_bars: bool,
+}
+
+const MOST_SITES: usize = 400;
+
+impl Site {
+    /// A proposition about this place, for all values of the variables around it that it mentions.
+    pub fn closed(&self, proposition: &Term, is_guarded: bool) -> Term {
+        self.binders.iter().rfold(proposition.clone(), |body, (var, guard)| match body.has_var(var) {
+            true if is_guarded && !guard.is(Op::True) => Term::forall(var, &guard.implies(&body)),
+            true => Term::forall(var, &body),
+            false => body,
+        })
+    }
+}
+
+pub fn sites(term: &Term, meaning: &mut Meaning) -> Vec<Site> {
+    let mut found = Vec::new();
+    collect(
+        Site { term: term.clone(), binders: Vec::new(), is_argument: false, is_in_bars: false },
+        meaning,
+        &mut found,
+    );
+    found
+}
+
+fn collect(site: Site, meaning: &mut Meaning, found: &mut Vec<Site>) {
+    let term = site.term.clone();
+    let is_bound = |var: &Var| site.binders.iter().any(|(bound, _)| bound == var);
+    let is_call = term.spine().0.as_var().is_some_and(|var| !is_bound(var));
+    let is_binder = term.as_op().is_some_and(|(op, _)| op.is_binder());
+    if found.len() > MOST_SITES {
+        return;
+    }
+    if (is_call || is_binder) && *term.sort() == Sort::Real {
+        found.push(site.clone());
+    }
+    let parts = children(&term);
+    let set = parts.first().filter(|_| matches!(term.as_op(), Some((Op::Sum | Op::Prod | Op::Sup | Op::Inf, _))));
+    let is_in_bars = term.is(Op::Abs)
+        || site.is_in_bars
+            && matches!(term.as_op(), Some((Op::Add | Op::Neg | Op::Mul | Op::Div | Op::Sum | Op::Expect, _)));
+    let inner = Site { is_argument: site.is_argument || is_call, is_in_bars, ..site };
+    for (at, part) in parts.iter().enumerate().skip(usize::from(matches!(term.node(), Node::App(..)))) {
+        let mut inner = Site { term: part.clone(), ..inner.clone() };
+        if let Some(var) = part.parameter(0) {
+            let var = meaning.fresh(&var.name, var.sort);
+            let guard = set.filter(|_| at == 1).map_or(Term::truth(true), |set| set.apply(&var.term()));
+            inner.term = part.apply(&var.term());
+            inner.binders.push((var, guard));
+        }
+        collect(inner, meaning, found);
+    }
+}
+
+/// Values for some variables of a pattern.
+pub struct Matcher<'a> {
+    pub variables: &'a [Var],
+    /// Variables that match anything.
+    pub ignored: &'a [(Var, Term)],
+    pub values: Vec<(Term, Term)>,
+}
+
+impl Matcher<'_> {
+    pub fn matches(&mut self, pattern: &Term, term: &Term) -> bool {
+        if self.ignored.iter().any(|(var, _)| pattern.has_var(var)) && !matches!(pattern.node(), Node::App(..)) {
+            return true;
+        }
+        let open: Vec<&Var> = self.variables.iter().filter(|var| pattern.has_var(var)).collect();
+        if let [var] = open[..]
+            && *pattern.sort() == Sort::Real
+        {
+            // `t + 1` matches `s`, at `t = s - 1`.
+            let rest = tidied(&(pattern - &var.term()));
+            if rest.as_num().is_some() {
+                let value = tidied(&(term - &rest));
+                let known =
+                    self.values.iter().find(|(known, _)| *known == var.term()).map(|(_, known)| *known == value);
+                self.values.extend(known.is_none().then(|| (var.term(), value)));
+                return known.unwrap_or(true);
+            }
+        }
+        let (patterns, terms) = (children(pattern), children(term));
+        let is_alike =
+            pattern.as_op().map(|(op, _)| op) == term.as_op().map(|(op, _)| op) && patterns.len() == terms.len();
+        match patterns.is_empty() {
+            true => pattern == term,
+            false => {
+                is_alike
+                    && patterns
+                        .iter()
+                        .zip(&terms)
+                        .all(|(pattern, term)| pattern.sort() == term.sort() && self.matches(pattern, term))
+            }
+        }
+    }
+}

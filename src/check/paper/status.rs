@@ -1,0 +1,113 @@
+//! What a step of a paper is told.
+
+use crate::check::Verdict;
+use crate::syntax::Span;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Status {
+    Refuted,
+    Suspect,
+    #[default]
+    Open,
+    Unread,
+    Conditional,
+    Proved,
+    Given,
+}
+
+impl Status {
+    pub fn word(self) -> &'static str {
+        match self {
+            Status::Refuted => "refuted",
+            Status::Suspect => "suspect",
+            Status::Open => "open",
+            Status::Unread => "unread",
+            Status::Conditional => "conditional",
+            Status::Proved => "proved",
+            Status::Given => "given",
+        }
+    }
+
+    pub fn verdict(self) -> Verdict {
+        match self {
+            Status::Refuted => Verdict::Refuted,
+            Status::Proved => Verdict::Proved,
+            Status::Given => Verdict::Assumed,
+            _ => Verdict::Unknown,
+        }
+    }
+
+    pub fn is_flag(self) -> bool {
+        self <= Status::Suspect
+    }
+}
+
+/// What is said of a step of a `.tex` file, beyond its verdict.
+#[derive(Clone, Debug, Default)]
+pub struct Annotation {
+    pub status: Status,
+    /// The step as `.leq` text.
+    pub read_as: Option<String>,
+    /// What the names in that stand for, and any choice between readings.
+    pub remarks: Vec<String>,
+    /// What its proof used from the text.
+    pub given: Vec<Citation>,
+    /// What leq supplied.
+    pub conditions: Vec<String>,
+    pub flag: Option<Flag>,
+    /// A line that the author could add to have it confirmed or read.
+    pub unlock: Option<String>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Citation {
+    pub file: String,
+    pub line: usize,
+    /// `hypothesis`, `definition` or `claim`.
+    pub kind: &'static str,
+    /// Whether it is a claim that is not proved, or is used where the text may not mean it.
+    pub is_unsure: bool,
+}
+
+/// Why a step is thought to be wrong.
+#[derive(Clone, Debug)]
+pub struct Flag {
+    pub evidence: Evidence,
+    /// Symbols and sides in the author's notation, with their values where it fails.
+    pub values: Vec<(String, String)>,
+    pub edit: Option<Edit>,
+}
+
+/// The best comes first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Evidence {
+    /// The kernel confirmed a counterexample, and nothing is in doubt.
+    Counterexample,
+    /// One edit mends it and the step beside it.
+    Chain,
+    /// One edit makes it an identity.
+    Algebra,
+    /// A theorem gives the range of each of its symbols, and has a counterexample.
+    Statement,
+    /// The opposite inequality holds.
+    Reversed,
+    /// One edit makes it follow from the text.
+    Context,
+}
+
+#[derive(Clone, Debug)]
+pub struct Edit {
+    /// In the file of the step, if it is there.
+    pub span: Option<Span>,
+    pub old: String,
+    pub new: String,
+}
+
+impl Edit {
+    pub fn described(&self) -> String {
+        match self.new.as_str() {
+            "" => format!("holds without `{}`", self.old),
+            new => format!("holds with `{new}` in place of `{}`", self.old),
+        }
+    }
+}

@@ -1,0 +1,134 @@
+//! Checks the papers that open `.tex` files belong to, and marks their flags in every file, open or not.
+
+use std::path::Path;
+use std::sync::{Arc, Mutex, mpsc};
+use std::thread;
+
+use serde_json::Value;
+
+use super::diagnostics::{self, Mark};
+use super::publisher::Publisher;
+use super::worker::{INTERVAL, Job};
+use super::{Document, loader};
+use crate::check::{self, Options, Outcome, Report};
+use crate::elaborate::identity;
+use crate::latex::Input;
+use crate::syntax::Source;
+
+pub struct OpenPaper {
+    input: Input,
+    /// Its files, the main one first, under the names that its report gives them.
+    pub parts: Vec<Document>,
+}
+
+/// The papers of these files. A file that another one takes in is checked as a part of that.
+pub fn read(open: &[&Document], job: &Job) -> Vec<OpenPaper> {
+    let read = |document: &&Document| {
+        let input = Input::load(loader(&job.documents, &job.kept), std::slice::from_ref(&document.path));
+        let mut parts = vec![(*document).clone()];
+        for part in input.papers.iter().flat_map(|paper| &paper.files[1..]).filter_map(|file| part(file, open)) {
+            parts.extend(parts.iter().all(|known| known.uri != part.uri).then_some(part));
+        }
+        OpenPaper { input, parts }
+    };
+    let mut papers: Vec<OpenPaper> = open.iter().map(read).collect();
+    // A part that names its root reads only the preamble of that, which is no reason to leave the root unchecked.
+    let holds = |whole: &OpenPaper, uri: &str| {
+        let has_steps =
+            |file: &Document| {
+                whole.input.papers.iter().any(|paper| {
+                    paper.passages.iter().any(|it| paper.files[it.place.file].name() == file.source.name())
+                })
+            };
+        whole.parts[1..]
+            .iter()
+            .any(|part| part.uri == uri && (has_steps(part) || !part.source.text().contains("\\documentclass")))
+    };
+    let inner: Vec<bool> =
+        papers.iter().map(|paper| papers.iter().any(|other| holds(other, &paper.parts[0].uri))).collect();
+    let mut inner = inner.into_iter();
+    papers.retain(|_| inner.next() == Some(false));
+    let mains: Vec<String> = papers.iter().map(|paper| paper.parts[0].uri.clone()).collect();
+    for paper in &mut papers {
+        let main = paper.parts[0].uri.clone();
+        paper.parts.retain(|part| part.uri == main || !mains.contains(&part.uri));
+    }
+    papers
+}
+
+/// A file of a paper, as the editor has it if it is open.
+fn part(source: &Arc<Source>, open: &[&Document]) -> Option<Document> {
+    let path = identity(Path::new(source.name()));
+    if let Some(document) = open.iter().find(|document| identity(&document.path) == path) {
+        return Some(Document { source: source.clone(), ..(*document).clone() });
+    }
+    let uri = url::Url::from_file_path(&path).ok()?.to_string();
+    Some(Document {
+        uri,
+        path,
+        version: Value::Null,
+        source: source.clone(),
+        memory: Arc::default(),
+        report: Arc::default(),
+    })
+}
+
+impl OpenPaper {
+    pub fn check(&self, job: &Job, effort: u32, publisher: &mut Publisher) {
+        let Input { program, papers } = &self.input;
+        let options = Options { effort, cancelled: job.cancelled.clone(), ..Options::default() };
+        let found = Mutex::new(Vec::new());
+        let note = |outcome: &Outcome| found.lock().expect("no holder panics").push(outcome.clone());
+        let report = thread::scope(|scope| {
+            let (running, ended) = mpsc::channel::<()>();
+            let (found, publisher) = (&found, &mut *publisher);
+            scope.spawn(move || {
+                let mut marks: Vec<Vec<Mark>> = self.parts.iter().map(|part| publisher.carried_over(part)).collect();
+                while ended.recv_timeout(INTERVAL) == Err(mpsc::RecvTimeoutError::Timeout) && !job.is_stale() {
+                    let news = std::mem::take(&mut *found.lock().expect("no holder panics"));
+                    for (part, marks) in self.parts.iter().zip(&mut marks) {
+                        news.iter()
+                            .filter(|outcome| outcome.file() == part.source.name())
+                            .for_each(|it| update(marks, it));
+                        if publisher.differs(part, marks) {
+                            publisher.publish(part, marks.clone());
+                        }
+                    }
+                }
+            });
+            let report = check::run_with_papers(program, papers, &options, &|_, _| {}, &note);
+            drop(running);
+            report
+        });
+        if !job.is_stale() {
+            self.parts.iter().for_each(|part| self.publish(part, &report, publisher));
+        }
+    }
+
+    fn publish(&self, part: &Document, whole: &Report, publisher: &mut Publisher) {
+        // A mistake that is in none of the paper's files is shown in the main one.
+        let is_own = |file: Option<&str>| {
+            let owner = self.parts.iter().find(|part| Some(part.source.name()) == file).unwrap_or(&self.parts[0]);
+            owner.uri == part.uri
+        };
+        let errors = whole.errors.iter().filter(|error| is_own(error.file())).cloned().collect();
+        let warnings = whole.warnings.iter().filter(|warning| is_own(warning.file())).cloned().collect();
+        let report = Report {
+            errors,
+            warnings,
+            outcomes: diagnostics::own(part, whole).cloned().collect(),
+            ..Report::default()
+        };
+        let marks = diagnostics::of_report(part, &report);
+        *part.report.lock().expect("no holder panics") = Some(report);
+        if !part.version.is_null() || publisher.differs(part, &marks) {
+            publisher.publish(part, marks);
+        }
+    }
+}
+
+/// News of a step replaces what was shown there.
+fn update(marks: &mut Vec<Mark>, outcome: &Outcome) {
+    marks.retain(|mark| outcome.steps.iter().all(|step| step.span.start != mark.span.start));
+    marks.extend(diagnostics::marked(outcome).into_iter().map(|(span, finding)| Mark::of_finding(span, finding)));
+}

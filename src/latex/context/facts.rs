@@ -1,0 +1,135 @@
+//! Makes facts, and puts out of force those that a new definition replaces.
+
+use super::Reader;
+use super::scope::{Entry, Life};
+use crate::kernel::Op;
+use crate::latex::formula::{Expr, Head, Role};
+use crate::latex::model::{Fact, Origin, Reading};
+use crate::latex::tex::Place;
+
+/// The side of an equation that it could define, and the key of that symbol.
+pub fn defined(claim: &Expr) -> Option<&str> {
+    let (name, value) = claim.sides().filter(|_| claim.is(Op::Eq))?;
+    let is_index = |part: &Expr| part.nodes().len() <= 4 || part.key().is_some();
+    let key = name.key().filter(|_| name.parts.iter().all(is_index))?;
+    (!value.nodes().contains(&name)).then_some(key)
+}
+
+/// Whether a claim is `x = f(x)`, which in prose or an algorithm is an assignment.
+pub fn is_assignment(claim: &Expr) -> bool {
+    claim.is(Op::Eq) && claim.parts[0].key().is_some() && claim.parts[1].nodes().contains(&&claim.parts[0])
+}
+
+/// Whether a claim only gives the range of one symbol, as `0 < x` or `i \in [n]` does.
+pub fn is_range(claim: &Expr) -> bool {
+    let is_constant = |expr: &Expr| {
+        expr.free_symbols().is_empty() && !expr.nodes().iter().any(|node| matches!(node.head, Head::Known(_)))
+    };
+    match (&claim.head, &claim.parts[..]) {
+        (Head::Members, [_, element]) => element.key().is_some(),
+        (Head::Op(Op::And | Op::Or), parts) => parts.iter().all(is_range),
+        (Head::Op(Op::Not), [inner]) => is_range(inner),
+        (Head::Op(_), [a, b]) if claim.sides().is_some() => {
+            a.key().is_some() && is_constant(b) || b.key().is_some() && is_constant(a)
+        }
+        _ => false,
+    }
+}
+
+/// Whether a claim is that something lies in a set that is only named, which is nothing that could be checked.
+pub fn is_about_named_set(claim: &Expr) -> bool {
+    claim.nodes().iter().any(|node| node.head == Head::Members && node.parts.len() == 2 && !node.parts[0].is(Op::Range))
+        || claim.sides().is_some_and(|(a, b)| {
+            [a, b].iter().any(|side| side.is_object && matches!(side.head, Head::Opaque(Role::Function, _)))
+        })
+}
+
+impl Reader {
+    /// A new fact, which is not yet in force.
+    pub(super) fn fact(&mut self, reading: Reading, origin: Origin, place: Place) -> usize {
+        let keys = reading.keys();
+        let bears = |entry: &&Entry| {
+            let fact = &self.paper.facts[entry.fact];
+            let is_claim = matches!(fact.origin, Origin::Claim(_));
+            let is_related = match &fact.origin {
+                Origin::Definition(key) => keys.contains(key),
+                _ => entry.life <= Life::Case || fact.keys.iter().any(|key| keys.contains(key)),
+            };
+            !is_claim && is_related
+        };
+        let under = match origin {
+            Origin::Claim(_) => self.scope.entries.iter().filter(bears).map(|entry| entry.fact).collect(),
+            _ => Vec::new(),
+        };
+        let is_firm = reading.ambiguities.iter().all(|ambiguity| ambiguity.is_conventional());
+        self.paper.facts.push(Fact {
+            place,
+            origin,
+            reading,
+            is_firm,
+            keys,
+            universal: Vec::new(),
+            is_general: false,
+            under,
+        });
+        self.paper.facts.len() - 1
+    }
+
+    /// The same fact, where the text may no longer mean it.
+    pub(super) fn weakened(&mut self, fact: usize) -> usize {
+        let Fact { place, origin, reading, keys, universal, under, is_general, is_firm } = &self.paper.facts[fact];
+        if !is_firm || *origin == Origin::Directive {
+            return fact;
+        }
+        self.paper.facts.push(Fact {
+            place: *place,
+            origin: origin.clone(),
+            reading: reading.clone(),
+            is_firm: false,
+            keys: keys.clone(),
+            universal: universal.clone(),
+            is_general: *is_general,
+            under: under.clone(),
+        });
+        self.paper.facts.len() - 1
+    }
+
+    pub(super) fn put_in_force(&mut self, fact: usize, life: Life) {
+        let new = &self.paper.facts[fact];
+        if let Origin::Definition(key) = &new.origin {
+            let replaces = |entry: &Entry| {
+                let old = &self.paper.facts[entry.fact];
+                let is_same_case = old.reading.premises == new.reading.premises;
+                let numbers = |fact: &Fact| {
+                    fact.reading.claim.parts[0]
+                        .parts
+                        .iter()
+                        .map(|part| part.free_symbols().is_empty().then(|| part.clone()))
+                        .collect::<Vec<_>>()
+                };
+                old.origin == new.origin
+                    && is_same_case
+                    && old.reading.claim != new.reading.claim
+                    && numbers(old) == numbers(new)
+            };
+            if self.scope.entries.iter().any(replaces) {
+                self.forget(&key.clone());
+            }
+        }
+        self.scope.add(Entry { fact, life, depth: self.frames.len() });
+    }
+
+    /// Puts out of force what was said of a symbol, which means something else from here on.
+    pub(super) fn forget(&mut self, key: &str) {
+        let facts = &self.paper.facts;
+        // The sort in a `% leq: for` stays.
+        let is_sort = |fact: &Fact| fact.origin == Origin::Directive && !fact.universal.is_empty();
+        let ended = self
+            .scope
+            .end(|entry| facts[entry.fact].keys.iter().any(|known| known == key) && !is_sort(&facts[entry.fact]));
+        let depth = self.frames.len();
+        if let Some(frame) = self.frames.last_mut() {
+            frame.hidden.extend(ended.into_iter().filter(|entry| entry.depth < depth));
+        }
+    }
+}

@@ -1,0 +1,297 @@
+//! Sums, products, suprema, integrals and limits: their variables, their ranges and how far they reach.
+
+use std::sync::Arc;
+
+use super::symbols::{unraised, variable};
+use super::{Ambiguity, Binder, Expr, Head, Parsed, Parser, Symbol, Unread};
+use crate::kernel::Op;
+use crate::latex::Place;
+use crate::latex::layout::{Item, Shape, is_symbol, latex, word};
+
+/// A variable, its set and its filter.
+type Range = (Arc<Symbol>, Expr, Vec<Expr>);
+
+pub fn is_big_operator(item: &Item) -> bool {
+    let is_search = || item.is_among("\\max \\min \\sup \\inf \\lim \\limsup \\liminf") || is_argmin(item);
+    item.is_among("\\sum \\prod \\int \\arg") || item.subscript.is_some() && is_search()
+}
+
+fn is_argmin(item: &Item) -> bool {
+    word(item).is_some_and(|word| matches!(word.replace('_', "").as_str(), "argmin" | "argmax" | "arg"))
+}
+
+/// Whether the variable occurs in the items, before any operator among them binds it again.
+pub fn is_free(items: &[Item], key: &str) -> bool {
+    let is_it = |item: &Item| {
+        is_symbol(item) && (unraised(item).to_string() == key || item.primes == 0 && item.nucleus().to_string() == key)
+    };
+    let binds = |item: &Item| {
+        is_big_operator(item) && heads(item.subscript.as_deref().unwrap_or_default()).iter().any(|it| is_it(it))
+    };
+    items.iter().take_while(|item| !binds(item)).any(|item| is_it(item) || item.lists().any(|list| is_free(list, key)))
+}
+
+/// The parts of a subscript between its commas, colons and rows.
+fn clauses(subscript: &[Item]) -> impl Iterator<Item = &[Item]> {
+    subscript.split(|item| item.is_among(", : ; \\\\ \\mid")).filter(|clause| !clause.is_empty())
+}
+
+/// The symbols that a subscript evidently binds: those that stand alone, or before `=` or `\in`, or between two signs.
+fn heads(subscript: &[Item]) -> Vec<&Item> {
+    let mut found: Vec<&Item> = Vec::new();
+    let binding = subscript.split(|item| item.is_among(": \\mid")).next().unwrap_or_default();
+    for clause in clauses(binding) {
+        let sides: Vec<&[Item]> = clause.split(Item::is_relation).collect();
+        let candidates = match sides.len() {
+            _ if clause.iter().any(|item| item.is_among("\\ne < > \\le \\ge")) && !found.is_empty() => &[],
+            1 | 2 if sides[0].iter().all(|item| matches!(item.shape, Shape::Number(_))) => &sides[1..],
+            1 | 2 => &sides[..1],
+            count => &sides[1..count - 1],
+        };
+        for side in candidates {
+            let inner = match side {
+                [only] => only.inside("( \\| |").unwrap_or(side),
+                _ => side,
+            };
+            let is_list = inner.iter().all(|item| is_symbol(item) || item.token() == ",") && inner.len() % 2 == 1;
+            found.extend(inner.iter().filter(|item| is_symbol(item) && is_list));
+        }
+    }
+    found
+}
+
+impl Parser<'_> {
+    pub(super) fn big_operator(&mut self, first: &Item, rest: &mut &[Item]) -> Parsed {
+        let mut operator = first;
+        if first.token() == "\\arg" {
+            operator = rest
+                .first()
+                .filter(|next| next.is_among("\\min \\max") && next.subscript.is_some())
+                .ok_or("`\\arg` is not understood")?;
+            *rest = &rest[1..];
+        }
+        if operator.token() == "\\int" {
+            return self.integral(operator, rest);
+        }
+        let binder = match operator.token() {
+            _ if first.token() == "\\arg" => Binder::Opaque(format!("arg{}", &operator.token()[1..]).into()),
+            "\\sum" => Binder::Op(Op::Sum),
+            "\\prod" => Binder::Op(Op::Prod),
+            "\\max" | "\\sup" => Binder::Op(Op::Sup),
+            "\\min" | "\\inf" => Binder::Op(Op::Inf),
+            name => Binder::Opaque(
+                word(operator).map_or_else(|| name[1..].to_string(), |word| word.replace('_', "")).into(),
+            ),
+        };
+        let outer = self.bound.len();
+        let ranges = self.ranges(operator, rest, &binder)?;
+        let keys: Vec<String> = ranges.iter().map(|(var, ..)| var.key.clone()).collect();
+        let length = self.reach(rest, &keys, binder == Binder::Op(Op::Sum));
+        let body = self.term(&rest[..length]);
+        self.bound.truncate(outer);
+        *rest = &rest[length..];
+        Ok(ranges.into_iter().rfold(body?, |body, range| bound(binder.clone(), range, body, first.place)))
+    }
+
+    /// The variables, which it leaves bound.
+    fn ranges(&mut self, operator: &Item, body: &[Item], binder: &Binder) -> Result<Vec<Range>, Unread> {
+        let (place, subscript) = (operator.place, operator.subscript.as_deref().unwrap_or_default());
+        let mut variables: Vec<Item> = heads(subscript).into_iter().cloned().collect();
+        if subscript.is_empty() {
+            variables.extend(self.only_index(body));
+        }
+        if let [first, sign, second] = subscript
+            && sign.is_among("\\ne <")
+            && is_symbol(first)
+            && is_symbol(second)
+            && !self.bound.contains(&second.to_string())
+            && body.iter().any(|item| {
+                item.any(&|part| part.subscript.as_deref().is_some_and(|it| is_free(it, &second.to_string())))
+            })
+            && (first.to_string() < second.to_string()) != self.is_other(Ambiguity::Pair)
+        {
+            variables.push(second.clone());
+        }
+        if variables.is_empty() || variables.len() > MOST_VARIABLES {
+            return Err(format!("the variable of `{operator}` is not evident"));
+        }
+        let unstated = |item: &Item| {
+            (variable(item), Expr::new(Head::Unstated(item.to_string().into()), Vec::new(), place), Vec::new())
+        };
+        let mut ranges: Vec<Range> = variables.iter().map(unstated).collect();
+        let parts: Vec<&[Item]> = clauses(subscript).collect();
+        let (mut waiting, mut filters, mut upper) = (Vec::new(), Vec::new(), operator.superscript.as_deref());
+        for clause in &parts {
+            let own = variables.iter().position(|it| it.to_string() == clause[0].to_string());
+            waiting.extend(own.filter(|_| clause.len() == 1));
+            if clause.len() == 1 {
+                continue;
+            }
+            let set = match own.filter(|at| matches!(ranges[*at].1.head, Head::Unstated(_))) {
+                Some(_) => self.stated_set(&clause[1], &clause[2..], &mut upper)?,
+                None => self.bounded_integers(clause, &variables, binder).map(|(at, set)| (waiting.push(at), set).1),
+            };
+            match set {
+                Some(set) => waiting.drain(..).chain(own).for_each(|at| ranges[at].1 = set.clone()),
+                None => filters.push(*clause),
+            }
+        }
+        if parts.iter().any(|clause| {
+            clause.len() == 1 && !is_symbol(&clause[0]) || clause.iter().any(|item| item.token() == "\\dots")
+        }) {
+            return self.listed_range(subscript, ranges);
+        }
+        self.bound.extend(ranges.iter().map(|(var, ..)| var.key.clone()));
+        let mut tests: Vec<Expr> = filters.iter().map(|filter| self.event(filter)).collect::<Result<_, _>>()?;
+        if let Some(upper) = upper {
+            let last = Expr::new(Head::Symbol(ranges[ranges.len() - 1].0.clone()), Vec::new(), place);
+            if latex(upper) != "\\infty" {
+                tests.push(Expr::op(Op::Le, [last, self.term(upper)?], place));
+            }
+        }
+        ranges.last_mut().into_iter().for_each(|range| range.2.append(&mut tests));
+        Ok(ranges)
+    }
+
+    /// `i = 1, \dots, n`
+    fn listed_range(&mut self, subscript: &[Item], mut ranges: Vec<Range>) -> Result<Vec<Range>, Unread> {
+        let set = match subscript {
+            [_, equals, values @ ..] if equals.token() == "=" => self.enumeration(values),
+            _ => None,
+        };
+        ranges.truncate(1);
+        ranges[0].1 = set.ok_or_else(|| format!("the range `{}` is not read", latex(subscript)))??;
+        self.bound.push(ranges[0].0.key.clone());
+        Ok(ranges)
+    }
+
+    /// The set in `i = 1` with an upper limit, which it takes, or in `i \in A`.
+    fn stated_set(&mut self, sign: &Item, rest: &[Item], upper: &mut Option<&[Item]>) -> Result<Option<Expr>, Unread> {
+        Ok(match (sign.token(), *upper) {
+            _ if rest.iter().any(Item::is_relation) => None,
+            ("=", Some(last)) => {
+                *upper = None;
+                Some(self.integers(rest, last)?)
+            }
+            ("=", None) if !rest.is_empty() => return Err("a range has no upper limit".to_string()),
+            ("\\in", _) => self.index_set(rest).transpose()?,
+            _ => None,
+        })
+    }
+
+    /// `1 \le i \le n`, under a sum or a product.
+    fn bounded_integers(&mut self, clause: &[Item], variables: &[Item], binder: &Binder) -> Option<(usize, Expr)> {
+        let sides: Vec<&[Item]> = clause.split(|item| item.token() == "\\le").collect();
+        let [first, [middle], last] = sides[..] else { return None };
+        let is_counted = matches!(binder, Binder::Op(Op::Sum | Op::Prod)) || middle.is_among("i j k \\ell");
+        let at = variables.iter().position(|it| it.to_string() == middle.to_string()).filter(|_| is_counted)?;
+        let is_closed = variables.iter().all(|it| !is_free(first, &it.to_string()) && !is_free(last, &it.to_string()));
+        Some((at, self.integers(first, last).ok().filter(|_| is_closed)?))
+    }
+
+    pub(super) fn integers(&mut self, first: &[Item], last: &[Item]) -> Parsed {
+        let start = self.term(first)?;
+        let place = start.place;
+        Ok(match latex(last).as_str() {
+            "\\infty" | "+\\infty" => Expr::op(Op::RangeFrom, [start], place),
+            _ => Expr::op(Op::Range, [start, self.term(last)?], place),
+        })
+    }
+
+    /// The index of a sum that has no subscript, if its body has just one.
+    fn only_index(&self, body: &[Item]) -> Option<Item> {
+        fn collect<'i>(items: &'i [Item], is_index: bool, found: &mut Vec<&'i Item>) {
+            for item in items {
+                found.extend((is_index && item.token().len() == 1 && is_symbol(item)).then_some(item));
+                item.lists().for_each(|list| {
+                    collect(list, is_index || item.subscript.as_ref().is_some_and(|it| std::ptr::eq(it, list)), found)
+                });
+            }
+        }
+        let mut found = Vec::new();
+        collect(&body[..first_term(body)], false, &mut found);
+        found.retain(|index| !self.bound.iter().any(|key| key == index.token()));
+        let first = found.first()?;
+        found.iter().all(|index| index.token() == first.token()).then(|| first.nucleus())
+    }
+
+    /// How many items the body takes: the next term, and any later one that uses a variable.
+    fn reach(&mut self, rest: &[Item], keys: &[String], is_linear: bool) -> usize {
+        let uses = |start: usize| keys.iter().any(|key| is_free(&rest[start..], key));
+        let mut end = first_term(rest);
+        if end < rest.len() && uses(end) {
+            while end < rest.len() && uses(end) {
+                end += 1 + first_term(&rest[end + 1..]);
+            }
+            return if self.is_other(Ambiguity::Reach) { rest.len() } else { end };
+        }
+        if end < rest.len() && is_linear && !rest[end..].iter().any(is_big_operator) && self.is_other(Ambiguity::Tail) {
+            return rest.len();
+        }
+        let is_cut = |at: &usize| {
+            let is_sign = rest[*at].is_among("\\cdot * /");
+            let starts_anew =
+                is_big_operator(&rest[*at]) && !rest[*at - 1].is_operator() && !is_big_operator(&rest[*at - 1]);
+            (is_sign
+                || starts_anew
+                    && !super::functions::is_function(&rest[*at - 1])
+                    && super::means::operator(&rest[*at - 1]).is_none())
+                && !uses(*at)
+        };
+        match (1..end).find(is_cut).filter(|_| uses(0)) {
+            // For a sum, the two readings have one value.
+            Some(cut) if is_linear || !self.is_other(Ambiguity::Reach) => cut,
+            _ => end,
+        }
+    }
+
+    /// An integral is an uninterpreted function of its limits and its integrand.
+    fn integral(&mut self, sign: &Item, rest: &mut &[Item]) -> Parsed {
+        let is_d = |item: &Item| word(item).as_deref().unwrap_or(item.token()) == "d" && !item.has_scripts();
+        let mut open = 1;
+        let closes = |pair: &[Item]| {
+            open += i32::from(pair[0].token() == "\\int") - i32::from(is_d(&pair[0]) && is_symbol(&pair[1]));
+            open == 0
+        };
+        let at = rest
+            .windows(2)
+            .position(closes)
+            .filter(|at| rest.get(at + 2).is_none_or(|next| next.inside("(").is_none()));
+        let at = at.filter(|at| *at > 0).ok_or("the variable of an integral is not evident")?;
+        let limits = self.opaque(std::slice::from_ref(sign))?;
+        let var = variable(&rest[at + 1]);
+        self.bound.push(var.key.clone());
+        let body = self.term(&rest[..at]);
+        self.bound.pop();
+        let place = sign.place.with(rest[at + 1].place);
+        *rest = &rest[at + 2..];
+        let set = Expr::new(Head::Members, vec![limits], sign.place);
+        Ok(bound(Binder::Opaque("integral".into()), (var, set, Vec::new()), body?, place))
+    }
+}
+
+const MOST_VARIABLES: usize = 6;
+
+fn bound(binder: Binder, (var, set, filters): Range, body: Expr, start: Place) -> Expr {
+    let place = start.with(body.place);
+    let is_object = body.is_object;
+    // Products and suprema of objects are not those of numbers.
+    let binder = match binder {
+        Binder::Op(op) if is_object && op != Op::Sum => Binder::Opaque(format!("{op:?}").to_lowercase().into()),
+        binder => binder,
+    };
+    Expr::new(Head::Binder(binder, var), vec![set, Expr::join(Op::And, filters, start), body], place)
+        .object_if(is_object)
+}
+
+/// The length of the items up to the first `+` or `-` that stands between terms.
+pub fn first_term(items: &[Item]) -> usize {
+    let is_between = |at: &usize| {
+        let before = &items[*at - 1];
+        items[*at].is_among("+ -")
+            && !before.is_operator()
+            && !is_big_operator(before)
+            && !super::functions::is_function(before)
+    };
+    (1..items.len()).find(is_between).unwrap_or(items.len())
+}

@@ -1,0 +1,132 @@
+//! Expectations, probabilities and indicators.
+
+use std::sync::Arc;
+
+use super::binders::{first_term, is_big_operator};
+use super::{Ambiguity, Expr, Head, Law, Parsed, Parser};
+use crate::kernel::Op;
+use crate::latex::layout::{Item, Shape, is_symbol, latex, word};
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Operator {
+    Expectation,
+    Probability,
+}
+
+/// The letter in a font that marks an operator, under any accent.
+fn marked_letter(item: &Item) -> Option<String> {
+    match &item.shape {
+        Shape::Command(name, arguments) if name.starts_with("\\math") && name != "\\mathcal" && name != "\\mathscr" => {
+            match &arguments[0][..] {
+                [inner @ Item { shape: Shape::Command(..), .. }] => marked_letter(inner),
+                letters => Some(latex(letters)),
+            }
+        }
+        Shape::Command(_, arguments) if arguments.len() == 1 && arguments[0].len() == 1 && is_symbol(item) => {
+            marked_letter(&arguments[0][0]).filter(|_| !arguments[0][0].has_scripts())
+        }
+        Shape::Text(_) => word(item),
+        _ => None,
+    }
+}
+
+pub fn operator(item: &Item) -> Option<Operator> {
+    let is_bold = matches!(&item.shape, Shape::Command(font, _) if font == "\\mathbf");
+    match marked_letter(item).as_deref().unwrap_or(item.token()) {
+        "E" if item.token().is_empty() && !is_bold => Some(Operator::Expectation),
+        "\\Pr" | "Pr" | "Prob" => Some(Operator::Probability),
+        "P" if item.token().is_empty() && !is_bold => Some(Operator::Probability),
+        _ => None,
+    }
+}
+
+fn has_relation(brackets: &Item) -> bool {
+    brackets.inside("( [ \\{").is_some_and(|content| content.iter().any(Item::is_relation))
+}
+
+impl Parser<'_> {
+    /// `None` if the item is no such operator.
+    pub(super) fn mean(&mut self, item: &Item, rest: &mut &[Item]) -> Option<Parsed> {
+        let next = rest.first()?;
+        let is_declared = self.declarations.arity(item.token()).is_some();
+        let kind = operator(item).or_else(|| match marked_letter(item).as_deref().unwrap_or(item.token()) {
+            "E" if next.inside("[").is_some() && !is_declared => Some(Operator::Expectation),
+            "P" if has_relation(next) => Some(Operator::Probability),
+            _ => None,
+        })?;
+        let is_bracketed = next.inside("( [ \\{").is_some();
+        (!next.is_operator() && (is_bracketed || kind == Operator::Expectation))
+            .then(|| self.read_mean(kind, item, rest))
+    }
+
+    fn read_mean(&mut self, kind: Operator, item: &Item, rest: &mut &[Item]) -> Parsed {
+        if item.superscript.iter().flatten().any(Item::is_bare_number) {
+            return Err(format!("`{item}` has two readings"));
+        }
+        let end = first_term(rest);
+        let starts_anew = |at: &usize| {
+            let is_operand = |item: &Item| !is_big_operator(item) && operator(item).is_none();
+            rest[*at].token() == "/" || operator(&rest[*at]).is_some() && rest[..*at].iter().all(is_operand)
+        };
+        let mut end = (1..end).find(starts_anew).unwrap_or(end);
+        end -= usize::from(end > 1 && rest[end - 1].is_operator());
+        let first = &rest[0];
+        let is_whole = end == 1 && first.superscript.is_none();
+        let is_closed = first.inside("[ \\{").is_some() || kind == Operator::Probability;
+        let brackets = match first.inside("( [ \\{") {
+            Some(_) if is_closed || is_whole || self.is_other(Ambiguity::Mean) => Some(first),
+            _ => None,
+        };
+        let content = brackets.and_then(|it| it.inside("( [ \\{")).unwrap_or(&rest[..end]);
+        let place = item.place.with(brackets.unwrap_or(&rest[end - 1]).place);
+        *rest = &rest[if brackets.is_some() { 1 } else { end }..];
+
+        let bar = content.iter().position(|item| item.is_among("\\mid | \\rvert \\lvert ;"));
+        let (body, given) = content.split_at(bar.unwrap_or(content.len()));
+        let body = if kind == Operator::Probability { self.event(body)? } else { self.term(body)? };
+        let is_object = body.is_object;
+        let accent = item
+            .nucleus()
+            .to_string()
+            .split('{')
+            .next()
+            .filter(|it| !it.starts_with("\\math") && !it.starts_with("\\text") && item.token().is_empty())
+            .map(String::from);
+        let (mut key, mut parts) = (accent.unwrap_or_default() + &"'".repeat(item.primes), vec![body]);
+        for script in [item.subscript.as_deref(), item.superscript.as_deref(), given.get(1..)] {
+            self.pattern(script.unwrap_or_default(), &mut key, &mut parts)?;
+            key.push('|');
+        }
+        let drawn = item.subscript.iter().flatten().take_while(|item| item.token() != "\\sim");
+        let is_draw = item.subscript.iter().flatten().any(|item| item.token() == "\\sim");
+        let drawn = drawn.filter(|item| is_symbol(item) && (is_draw || !item.is_among("t k n i j s")));
+        let drawn = drawn.filter_map(|item| Some(self.lone_symbol(item).ok()?.key()?.to_string())).collect();
+        let mean = Expr::new(Head::Mean(Arc::new(Law { key, drawn })), parts, place).object_if(is_object);
+        brackets.map_or(Ok(mean.clone()), |brackets| self.scripted(mean, brackets))
+    }
+
+    /// `\mathbb{1}\{x > 0\}` or `\mathbf{1}_{x > 0}`. `None` if the item is no indicator.
+    pub(super) fn indicator(&mut self, item: &Item, rest: &mut &[Item]) -> Option<Parsed> {
+        let letter = marked_letter(item);
+        let is_marked = letter.as_deref() == Some("1") || item.nucleus().to_string() == "\\mathbb{I}";
+        let is_possible = is_marked
+            || letter.as_deref() == Some("I")
+            || item.is_among("I \\chi")
+            || item.nucleus().to_string() == "1";
+        if !is_possible || item.superscript.is_some() {
+            return None;
+        }
+        let (event, place) = match (item.subscript.as_deref(), rest.first()) {
+            (Some([only]), _) if has_relation(only) => (only.inside("( [ \\{")?, item.place),
+            (Some(script), _) if script.iter().any(Item::is_relation) => (script, item.place),
+            (None, Some(next))
+                if (is_marked || has_relation(next)) && !next.has_scripts() && next.inside("( [ \\{").is_some() =>
+            {
+                *rest = &rest[1..];
+                (next.inside("( [ \\{")?, item.place.with(next.place))
+            }
+            _ => return None,
+        };
+        Some(self.event(event).map(|event| Expr::op(Op::Ind, [event], place)))
+    }
+}

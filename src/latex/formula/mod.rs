@@ -1,0 +1,259 @@
+//! Items to trees. Doubt is the default: what is not understood becomes an uninterpreted function of the symbols in
+//! it, or leaves the formula unread. Nothing is dropped, and nothing unknown is taken for a factor.
+
+mod binders;
+mod factors;
+mod functions;
+mod means;
+mod propositions;
+mod readings;
+mod symbols;
+mod tree;
+pub mod usage;
+
+use super::declarations::Declarations;
+use super::layout::{Item, Shape, extent, is_symbol, latex, word};
+use crate::kernel::Op;
+pub use readings::{Ambiguities, Ambiguity};
+pub use tree::{Binder, Expr, Head, Law, Role, Symbol, is_index_letter};
+use usage::Nearby;
+
+/// Why a formula is not read.
+pub type Unread = String;
+type Parsed = Result<Expr, Unread>;
+
+/// Functions and operators inside one another.
+const DEEPEST: usize = 60;
+const MOST_FACTORS: usize = 200;
+/// Operations on sets, functions and matrices, about which nothing is known.
+const UNINTERPRETED: &str =
+    "\\cup \\cap \\setminus \\backslash \\circ \\otimes \\odot \\oplus \\bmod \\mod \\bigcup \\bigcap";
+
+pub struct Parser<'a> {
+    declarations: &'a Declarations,
+    usage: Nearby<'a>,
+    /// Where to take the other reading.
+    flipped: Ambiguities,
+    pub met: Ambiguities,
+    /// Whether a term is undefined where the author's may not be.
+    pub has_narrow_domain: bool,
+    /// The keys of the variables of the binders around.
+    bound: Vec<String>,
+    /// Each declared name that has been met, with how it was written.
+    spellings: Vec<(String, String)>,
+    depth: usize,
+}
+
+impl<'a> Parser<'a> {
+    pub fn new(declarations: &'a Declarations, usage: Nearby<'a>, flipped: Ambiguities) -> Parser<'a> {
+        let (met, has_narrow_domain, bound, spellings, depth) = Default::default();
+        Parser { declarations, usage, flipped, met, has_narrow_domain, bound, spellings, depth }
+    }
+
+    /// Notes an ambiguity, and says whether to take its other reading.
+    fn is_other(&mut self, ambiguity: Ambiguity) -> bool {
+        self.met = self.met.and(Ambiguities::of(ambiguity));
+        self.flipped.has(ambiguity)
+    }
+
+    fn deeper<T>(&mut self, read: impl FnOnce(&mut Self) -> Result<T, Unread>) -> Result<T, Unread> {
+        if self.depth == DEEPEST {
+            return Err(format!("its nesting is past the limit of {DEEPEST} levels"));
+        }
+        self.depth += 1;
+        let result = read(self);
+        self.depth -= 1;
+        result
+    }
+
+    /// A whole term.
+    pub fn term(&mut self, items: &[Item]) -> Parsed {
+        if items.iter().any(Item::is_gap) {
+            return self.term(&without_gaps(items));
+        }
+        if items.iter().any(|item| item.is_among(UNINTERPRETED)) {
+            return Ok(self.opaque(items)?.object_if(true));
+        }
+        if let Some(sign) = items.iter().find(|item| item.is_among("\\vee \\wedge")) {
+            return self.lattice(items, sign);
+        }
+        let (mut rest, mut terms) = (items, Vec::new());
+        while !rest.is_empty() || terms.is_empty() {
+            terms.push(self.signed(&mut rest)?);
+        }
+        Ok(Expr::join(Op::Add, terms, extent(items)))
+    }
+
+    /// `a \vee b` is a maximum, and has no agreed precedence.
+    fn lattice(&mut self, items: &[Item], sign: &Item) -> Parsed {
+        let is_other = |item: &Item| item.is_among("+ - \\vee \\wedge") && item.token() != sign.token();
+        if items[1..].iter().any(is_other) || items.iter().any(binders::is_big_operator) {
+            return Err(format!("`{}` has two readings; put brackets around the operands of `{sign}`", latex(items)));
+        }
+        let operands = items.split(|item| item.token() == sign.token());
+        self.extremum(if sign.token() == "\\vee" { Op::Max } else { Op::Min }, operands, extent(items))
+    }
+
+    /// A product with the signs before it.
+    fn signed(&mut self, rest: &mut &[Item]) -> Parsed {
+        let Some((sign, after)) = rest.split_first().filter(|(sign, _)| sign.is_among("+ -") && !sign.has_scripts())
+        else {
+            return self.product(rest);
+        };
+        *rest = after;
+        let term = self.deeper(|parser| parser.signed(rest))?;
+        let place = sign.place.with(term.place);
+        Ok(if sign.token() == "-" { Expr::op(Op::Neg, [term], place) } else { term })
+    }
+
+    /// Factors, up to the next `+` or `-`.
+    fn product(&mut self, rest: &mut &[Item]) -> Parsed {
+        let mut factors = vec![self.factor(rest)?];
+        while let Some(next) = rest.first().filter(|next| !next.is_among("+ -")) {
+            if factors.len() == MOST_FACTORS {
+                return Err(format!("a product is past the limit of {MOST_FACTORS} factors"));
+            }
+            if !next.is_among("\\cdot * /") || next.has_scripts() {
+                factors.push(self.factor(rest)?);
+                continue;
+            }
+            // A sign may be repeated across a line break.
+            *rest = &rest[rest.iter().take_while(|item| item.token() == next.token()).count().min(2)..];
+            if next.token() == "/" {
+                let (dividend, divisor) = (self.multiplied(std::mem::take(&mut factors)), self.divisor(rest)?);
+                factors.push(quotient(dividend, divisor));
+            } else {
+                factors.push(self.operand(rest)?);
+            }
+        }
+        Ok(self.multiplied(factors))
+    }
+
+    /// A factor that may have a minus sign.
+    fn operand(&mut self, rest: &mut &[Item]) -> Parsed {
+        let Some((sign, after)) = rest.split_first().filter(|(sign, _)| sign.token() == "-") else {
+            return self.factor(rest);
+        };
+        *rest = after;
+        let factor = self.factor(rest)?;
+        let place = sign.place.with(factor.place);
+        Ok(Expr::op(Op::Neg, [factor], place))
+    }
+
+    fn divisor(&mut self, rest: &mut &[Item]) -> Parsed {
+        let mut factors = vec![self.operand(rest)?];
+        let beside = rest.iter().take_while(|item| !item.is_operator()).count();
+        let is_plain =
+            |item: &Item| is_symbol(item) || matches!(&item.shape, Shape::Command(name, _) if name == "\\sqrt");
+        if beside > 0 && rest[..beside].iter().all(is_plain) != self.is_other(Ambiguity::Slash) {
+            while rest.first().is_some_and(|next| !next.is_operator()) {
+                factors.push(self.factor(rest)?);
+            }
+        }
+        Ok(self.multiplied(factors))
+    }
+
+    /// Numbers commute with everything. Objects keep their order, in a product that is not interpreted.
+    fn multiplied(&self, mut factors: Vec<Expr>) -> Expr {
+        let place = factors.iter().map(|factor| factor.place).reduce(crate::latex::Place::with).unwrap_or_default();
+        if factors.iter().any(|factor| factor.is_object) {
+            // A capital beside a vector may be a matrix.
+            factors.iter_mut().for_each(|factor| factor.is_object |= self.may_be_matrix(factor));
+        }
+        if factors.iter().filter(|factor| factor.is_object).count() > 1 {
+            let (objects, numbers): (Vec<_>, Vec<_>) = factors.into_iter().partition(|factor| factor.is_object);
+            let is_row =
+                |expr: &Expr| matches!(&expr.head, Head::Opaque(Role::Identity, _)) && is_column(&expr.parts[0]);
+            let is_number = objects.first().is_some_and(is_row) && objects.last().is_some_and(is_column);
+            factors = numbers;
+            factors.push(Expr::opaque(Role::Product, "product", objects, place).object_if(!is_number));
+        }
+        Expr::join(Op::Mul, factors, place)
+    }
+
+    /// A function of the symbols in the items, which is the same wherever the rest is printed the same.
+    fn opaque(&mut self, items: &[Item]) -> Parsed {
+        let (mut key, mut parts) = (String::new(), Vec::new());
+        self.pattern(items, &mut key, &mut parts)?;
+        Ok(Expr::opaque(Role::Function, &key, parts, extent(items)))
+    }
+
+    /// Appends what is printed to `key`, with `#` for each symbol, and the symbols to `parts`.
+    fn pattern(&mut self, items: &[Item], key: &mut String, parts: &mut Vec<Expr>) -> Result<(), Unread> {
+        for item in items.iter().filter(|item| !item.is_gap()) {
+            let is_letter = is_symbol(item) && word(item).is_none_or(|word| word.len() == 1);
+            let mut scripts = [('_', &item.subscript), ('^', &item.superscript)];
+            match &item.shape {
+                _ if is_letter => {
+                    parts.push(self.deeper(|parser| parser.lone_symbol(&item.without_superscript()))?);
+                    key.push('#');
+                    scripts[0].1 = &None;
+                }
+                Shape::Brackets(opening, content, closing) => {
+                    key.push_str(opening);
+                    self.pattern(content, key, parts)?;
+                    key.push_str(closing);
+                }
+                Shape::Command(name, arguments) if !is_symbol(item) => {
+                    key.push_str(name);
+                    arguments.iter().try_for_each(|argument| self.braced(argument, key, parts))?;
+                }
+                Shape::Group(content) => self.braced(content, key, parts)?,
+                _ => key.push_str(&format!("{} ", item.nucleus())),
+            }
+            key.push_str(&"'".repeat(if is_letter { 0 } else { item.primes }));
+            for (mark, script) in scripts {
+                let Some(script) = script else { continue };
+                key.push(mark);
+                self.braced(script, key, parts)?;
+            }
+        }
+        Ok(())
+    }
+
+    fn braced(&mut self, items: &[Item], key: &mut String, parts: &mut Vec<Expr>) -> Result<(), Unread> {
+        key.push('{');
+        self.pattern(items, key, parts)?;
+        key.push('}');
+        Ok(())
+    }
+
+    /// A term if it is one, and otherwise opaque: for arguments and indices, which may be anything.
+    fn anything(&mut self, items: &[Item]) -> Parsed {
+        let (met, bound) = (self.met, self.bound.len());
+        self.term(items).or_else(|_| {
+            self.met = met;
+            self.bound.truncate(bound);
+            self.opaque(items)
+        })
+    }
+}
+
+fn without_gaps(items: &[Item]) -> Vec<Item> {
+    let mut drawn: Vec<Item> = Vec::new();
+    let mut is_after_gap = false;
+    for item in items {
+        // Some styles repeat a sign on both sides of a line break.
+        let repeats = is_after_gap && item.token() == "+" && drawn.last().is_some_and(|last| last.token() == "+");
+        is_after_gap = item.is_gap();
+        drawn.extend((!is_after_gap && !repeats).then(|| item.clone()));
+    }
+    drawn
+}
+
+fn quotient(dividend: Expr, divisor: Expr) -> Expr {
+    let place = dividend.place.with(divisor.place);
+    match divisor.is_object {
+        true => Expr::opaque(Role::Function, "quotient", vec![dividend, divisor], place).object_if(true),
+        false => Expr::op(Op::Div, [dividend, divisor], place),
+    }
+}
+
+/// Whether an object is evidently a vector: its symbols are small letters.
+fn is_column(expr: &Expr) -> bool {
+    match &expr.head {
+        Head::Symbol(symbol) => symbol.name.trim_start_matches("grad_").starts_with(char::is_lowercase),
+        Head::Op(_) => expr.parts.iter().filter(|part| part.is_object).all(is_column),
+        _ => false,
+    }
+}

@@ -1,0 +1,88 @@
+//! The places where a formula can be read in two ways.
+
+/// A kind of formula with a usual reading and another.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Ambiguity {
+    Call,
+    Base,
+    LogPower,
+    Tail,
+    Slash,
+    Argument,
+    Reach,
+    Pair,
+    Mean,
+}
+
+const ALL: [Ambiguity; 9] = {
+    use Ambiguity::*;
+    [Call, Base, LogPower, Tail, Slash, Argument, Reach, Pair, Mean]
+};
+
+impl Ambiguity {
+    /// Whether convention settles it, so that the usual reading is the printed one.
+    pub fn is_conventional(self) -> bool {
+        matches!(self, Ambiguity::Call | Ambiguity::Base | Ambiguity::LogPower | Ambiguity::Tail)
+    }
+
+    /// Whether authors mean the other reading often enough that a step may be confirmed under it.
+    pub fn may_confirm(self) -> bool {
+        self != Ambiguity::Tail
+    }
+
+    /// The usual reading, or the other.
+    pub fn described(self, is_other: bool) -> &'static str {
+        let (usual, other) = match self {
+            Ambiguity::Call => (
+                "a symbol before a bracket is a function or a factor as in its nearest other use",
+                "a symbol before a bracket is a function where its nearest other use is as a factor, or the reverse",
+            ),
+            Ambiguity::Base => ("`\\log` has the base that the text gives, or else e", "`\\log` has base 2"),
+            Ambiguity::LogPower => ("`\\log(x)^2` is `(\\log x)^2`", "`\\log(x)^2` is `\\log(x^2)`"),
+            Ambiguity::Tail => ("`\\sum_i a_i + c` is `(\\sum_i a_i) + c`", "`\\sum_i a_i + c` is `\\sum_i (a_i + c)`"),
+            Ambiguity::Slash => (
+                "`1/2n` is `1/(2n)`, and `1/2(x + y)` is `(x + y)/2`",
+                "`1/2n` is `n/2`, and `1/2(x + y)` is `1/(2(x + y))`",
+            ),
+            Ambiguity::Argument => (
+                "`\\log 2n` is `\\log(2n)`, and `\\log n/m` is `(\\log n)/m`",
+                "`\\log 2n` is `n\\log 2`, and `\\log n/m` is `\\log(n/m)`",
+            ),
+            Ambiguity::Reach => (
+                "a sum, product or supremum reaches as far as its index is used",
+                "a sum, product or supremum reaches to the end of its side",
+            ),
+            Ambiguity::Pair => (
+                "`\\sum_{i \\ne j}` is over both indices, and `\\sum_{j \\ne i}` over the first",
+                "`\\sum_{i \\ne j}` is over the first index, and `\\sum_{j \\ne i}` over both",
+            ),
+            Ambiguity::Mean => (
+                "an expectation without square brackets is of the whole product after it",
+                "an expectation without square brackets is of the factor after it",
+            ),
+        };
+        if is_other { other } else { usual }
+    }
+}
+
+/// A set of ambiguities.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Ambiguities(u16);
+
+impl Ambiguities {
+    pub fn of(ambiguity: Ambiguity) -> Ambiguities {
+        Ambiguities(1 << ambiguity as u16)
+    }
+
+    pub fn and(self, others: Ambiguities) -> Ambiguities {
+        Ambiguities(self.0 | others.0)
+    }
+
+    pub fn has(self, ambiguity: Ambiguity) -> bool {
+        self.0 & Ambiguities::of(ambiguity).0 != 0
+    }
+
+    pub fn iter(self) -> impl Iterator<Item = Ambiguity> {
+        ALL.into_iter().filter(move |ambiguity| self.has(*ambiguity))
+    }
+}

@@ -1,0 +1,327 @@
+//! Symbols with their indices and arguments. A symbol's identity is all that is printed of it.
+
+use std::sync::Arc;
+
+use super::binders::is_big_operator;
+use super::factors::is_transposition;
+use super::usage::{Use, is_evident_argument};
+use super::{Ambiguity, Expr, Head, Parsed, Parser, Role, Symbol, Unread};
+use crate::kernel::Op;
+use crate::latex::layout::{Item, Shape, has_label, is_symbol, latex, symbol_name, word};
+
+/// What separates the arguments of a call.
+const SEPARATORS: &str = ", ; \\mid | \\|";
+
+/// The item without a superscript that is an exponent.
+pub fn unraised(item: &Item) -> Item {
+    let is_transposed = matches!(item.superscript.as_deref(), Some([only]) if is_transposition(only));
+    if has_label(item) && !is_transposed { item.clone() } else { item.without_superscript() }
+}
+
+/// The variable that a binder makes of an item.
+pub fn variable(item: &Item) -> Arc<Symbol> {
+    let name = symbol_name(item).unwrap_or_else(|| "x".to_string());
+    Arc::new(Symbol { key: item.to_string(), name, latex: item.to_string(), indices: 0 })
+}
+
+impl Parser<'_> {
+    pub(super) fn is_bound_in(&self, items: &[Item]) -> bool {
+        self.bound.iter().any(|key| super::binders::is_free(items, key))
+    }
+
+    pub(super) fn lone_symbol(&mut self, item: &Item) -> Parsed {
+        self.symbol(item, &mut &[][..])
+    }
+
+    pub(super) fn may_be_matrix(&self, factor: &Expr) -> bool {
+        let base = if factor.is(Op::Pow) { &factor.parts[0] } else { factor };
+        match &base.head {
+            Head::Symbol(symbol) => symbol.name.starts_with(char::is_uppercase) && !self.usage.is_number(&symbol.key),
+            Head::Op(Op::Add | Op::Neg | Op::Mul) => base.parts.iter().any(|part| self.may_be_matrix(part)),
+            _ => false,
+        }
+    }
+
+    pub(super) fn symbol(&mut self, item: &Item, rest: &mut &[Item]) -> Parsed {
+        let plain = unraised(item);
+        let is_raised = plain.superscript.is_none() && item.superscript.is_some();
+        let finished = |parser: &mut Self, base: Expr| if is_raised { parser.raised(base, item) } else { Ok(base) };
+        if self.bound.contains(&plain.to_string()) {
+            return self.bound_variable(item, &plain, rest);
+        }
+        if let Some(declared) = self.declared(item, &plain, rest) {
+            return declared;
+        }
+        if let Some(constant) = self.constant(item, rest) {
+            return self.raised(constant, item);
+        }
+        if is_order(item) && rest.first().is_some_and(|next| next.inside("( [ \\{").is_some()) {
+            return Err(format!("`{item}(…)` hides a constant"));
+        }
+        if let Some(product) = self.declared_letters(item) {
+            return product;
+        }
+        let is_called = rest.first().is_some_and(|next| self.is_call(item, next));
+        let is_indexed = is_raised && (is_called || self.usage.has_upper_index(item)) && !self.is_transposed(item);
+        let mut base = self.applied(if is_indexed { item } else { &plain }, "", is_called, rest)?;
+        let takes_operand = rest.first().is_some_and(|next| !next.is_operator() && !next.is_among("! \\%"));
+        if !is_called && takes_operand && word(item).is_some_and(|word| word.len() > 1) {
+            // A word before a factor may be an operator, as in `\operatorname{Var} 2X`.
+            let (operand, is_trace) = (self.product(rest)?, is_trace(item));
+            let place = base.place.with(operand.place);
+            base = finished(self, base)?;
+            let key = if is_trace { "trace of" } else { "applied" };
+            return Ok(Expr::opaque(Role::Function, key, vec![base, operand], place));
+        }
+        if is_indexed { Ok(base) } else { finished(self, base) }
+    }
+
+    fn is_transposed(&self, item: &Item) -> bool {
+        matches!(item.superscript.as_deref(), Some([only]) if is_transposition(only) && (only.token() != "T" || self.usage.is_object(item)))
+    }
+
+    fn bound_variable(&mut self, item: &Item, plain: &Item, rest: &mut &[Item]) -> Parsed {
+        let mut base =
+            Expr::new(Head::Symbol(variable(plain)), Vec::new(), item.place).object_if(self.usage.is_object(item));
+        if plain.superscript.is_none() {
+            base = self.raised(base, item)?;
+        }
+        let Some((brackets, after)) = rest.split_first().filter(|(next, _)| self.is_call(item, next)) else {
+            return Ok(base);
+        };
+        *rest = after;
+        let (mut key, mut parts) = ("#".to_string(), vec![base]);
+        self.arguments(brackets, &mut key, &mut parts)?;
+        self.scripted(Expr::opaque(Role::Function, &key, parts, item.place.with(brackets.place)), brackets)
+    }
+
+    /// `e` and `\pi`, unless the paper has other uses for them.
+    fn constant(&self, item: &Item, rest: &[Item]) -> Option<Expr> {
+        let op = match word(item).as_deref().unwrap_or(item.token()) {
+            _ if item.subscript.is_some() || item.primes > 0 => return None,
+            "e" if item.superscript.as_deref().is_some_and(|script| !is_mark(script)) => Op::Euler,
+            "e" if item.superscript.is_none() && !self.usage.is_variable("e") => Op::Euler,
+            "\\pi" if !has_label(item) && !self.usage.is_variable("\\pi") => Op::Pi,
+            _ => return None,
+        };
+        let is_called = item.superscript.is_none() && rest.first().is_some_and(is_evident_argument);
+        (!is_called).then(|| Expr::op(op, [], item.place))
+    }
+
+    /// Letters that look like a word are a product if each is declared.
+    fn declared_letters(&mut self, item: &Item) -> Option<Parsed> {
+        let Shape::Command(font, arguments) = &item.shape else { return None };
+        let is_declared = |letter: &Item| self.declarations.arity(letter.token()) == Some(0);
+        let mut letters =
+            Some(&arguments[0]).filter(|letters| font == "\\mathit" && letters.iter().all(is_declared))?.clone();
+        let last = letters.pop()?;
+        letters.push(Item { shape: last.shape, ..item.clone() });
+        Some(self.term(&letters))
+    }
+
+    /// A name from a `% leq:` line. `x_t` is the variable `x_t`, or else the function `x` at `t`.
+    fn declared(&mut self, item: &Item, plain: &Item, rest: &mut &[Item]) -> Option<Parsed> {
+        let stem = Item { subscript: None, ..plain.clone() };
+        let unlabelled = stem.without_superscript();
+        let is_upper_index = |script: &Item| script.inside("(").is_some();
+        let has_upper_index = plain.superscript.iter().flatten().all(is_upper_index);
+        let found = |head: &Item, least: usize| {
+            let name = symbol_name(head)?;
+            let arity = self.declarations.arity(&name).filter(|arity| *arity >= least)?;
+            Some((name, arity, head.to_string()))
+        };
+        let mut indices: Vec<&[Item]> = Vec::new();
+        let whole = found(plain, 0).filter(|_| !self.is_bound_in(std::slice::from_ref(plain)));
+        let (name, arity, spelling) = whole.or_else(|| {
+            indices.extend(plain.subscript.iter().flat_map(|script| script.split(|item| item.token() == ",")));
+            found(&stem, 1).or_else(|| {
+                indices.extend(plain.superscript.iter().flatten().filter_map(|script| script.inside("(")));
+                found(&unlabelled, 1).filter(|_| has_upper_index)
+            })
+        })?;
+        let mut read = || {
+            if let Some((_, other)) = self.spellings.iter().find(|(known, other)| *known == name && *other != spelling)
+            {
+                return Err(format!(
+                    "`{spelling}` and `{other}` are both named `{name}`; give one a name with `% leq: let`"
+                ));
+            }
+            self.spellings.push((name.clone(), spelling.clone()));
+            let mut last = item;
+            if let [two] = indices[..]
+                && arity == 2
+                && two.len() == 2
+                && two.iter().all(is_symbol)
+            {
+                indices = two.chunks(1).collect();
+            }
+            while indices.len() < arity {
+                let content = rest.first().and_then(|next| next.inside("( ["));
+                let content = content.ok_or_else(|| format!("`{name}` lacks an argument"))?;
+                if last.superscript.is_some() && plain.superscript.is_none() {
+                    return Err(format!("`{item}(…)` has two readings"));
+                }
+                indices.extend(content.split(|item| item.is_among(", ;")));
+                (last, *rest) = (&rest[0], &rest[1..]);
+            }
+            let parts: Vec<Expr> = indices.iter().map(|index| self.term(index)).collect::<Result<_, _>>()?;
+            if parts.len() != arity {
+                return Err(format!("`{name}` takes {arity} arguments"));
+            }
+            let call = Expr::new(Head::Declared(name.clone()), parts, item.place.with(last.place));
+            match std::ptr::eq(last, item) {
+                true if plain.superscript.is_some() => Ok(call),
+                true => self.raised(call, item),
+                false => self.scripted(call, last),
+            }
+        };
+        Some(read())
+    }
+
+    /// Whether what follows a symbol is its arguments, and not a factor.
+    fn is_call(&mut self, head: &Item, next: &Item) -> bool {
+        if next.inside("( [ \\{").is_none() && !matches!(next.shape, Shape::Group(_)) {
+            return false;
+        }
+        if is_evident_argument(next) || word(head).is_some_and(|word| word.len() > 1) {
+            return true;
+        }
+        match self.usage.before_brackets(head) {
+            Use::Function => true,
+            Use::Factor => false,
+            Use::Either { is_nearer_as_function } => is_nearer_as_function != self.is_other(Ambiguity::Call),
+        }
+    }
+
+    /// `\nabla f(x)` is a symbol of its own.
+    pub(super) fn derived_symbol(&mut self, nabla: &Item, function: &Item, rest: &mut &[Item]) -> Parsed {
+        if self.is_bound_in(&[function.nucleus()]) {
+            return Err("it has a derivative".to_string());
+        }
+        let is_called = rest.first().is_some_and(|next| next.inside("( [").is_some());
+        let mut symbol = self.applied(function, &format!("{nabla} "), is_called, rest)?.object_if(true);
+        symbol.place = symbol.place.with(nabla.place);
+        Ok(symbol)
+    }
+
+    /// A symbol at its subscript, at its superscript, which is no exponent, and at any arguments.
+    fn applied(&mut self, item: &Item, prefix: &str, is_called: bool, rest: &mut &[Item]) -> Parsed {
+        let (mut key, mut parts) = (format!("{prefix}{}{}", item.nucleus(), "'".repeat(item.primes)), Vec::new());
+        // An accent may stand over a script, as in `\hat{x_i}`.
+        let inner = if let Shape::Command(_, arguments) = &item.shape { &arguments[0][..] } else { &[] };
+        let inner = if let Shape::Group(content) = &item.shape { content } else { inner };
+        if inner.iter().any(|part| part.any(&Item::has_scripts)) {
+            key = format!("{prefix}{}", item.nucleus().to_string().split('{').next().unwrap_or_default());
+            key.push_str(&"'".repeat(item.primes));
+            self.braced(inner, &mut key, &mut parts)?;
+        } else if self.bound.contains(&item.nucleus().to_string()) && item.primes == 0 {
+            key = format!("{prefix}#");
+            parts.push(Expr::new(Head::Symbol(variable(&item.nucleus())), Vec::new(), item.place));
+        }
+        self.index(item.subscript.as_deref().unwrap_or_default(), &mut key, &mut parts)?;
+        if let Some(script) = &item.superscript {
+            key.push('^');
+            match &script[..] {
+                [only @ Item { shape: Shape::Brackets(opening, content, _), .. }] if !only.has_scripts() => {
+                    key.push_str(opening);
+                    self.index(content, &mut key, &mut parts)?;
+                }
+                _ => self.index(script, &mut key, &mut parts)?,
+            }
+        }
+        let (indices, mut place, mut text, mut last) = (parts.len(), item.place, format!("{prefix}{item}"), None);
+        while let Some((brackets, after)) = rest.split_first().filter(|(next, _)| match last {
+            None => is_called,
+            Some(last) => !Item::has_scripts(last) && is_evident_argument(next),
+        }) {
+            self.arguments(brackets, &mut key, &mut parts)?;
+            text += &brackets.nucleus().to_string();
+            (*rest, place, last) = (after, place.with(brackets.place), Some(brackets));
+        }
+        let mut is_object = self.usage.is_object(item);
+        let mut symbol = match (is_trace(item), &parts[..]) {
+            (true, [_]) => {
+                is_object = false;
+                Expr::opaque(Role::Identity, "trace", parts, place)
+            }
+            _ => {
+                let label = Item { subscript: None, ..unraised(item) };
+                let named = if indices == 0 {
+                    unraised(item)
+                } else if has_mark(&label) {
+                    label
+                } else {
+                    label.without_superscript()
+                };
+                let name = symbol_name(&named).unwrap_or_else(|| "symbol".to_string());
+                let name = if prefix.is_empty() { name } else { format!("grad_{name}") };
+                Expr::new(Head::Symbol(Arc::new(Symbol { key, name, latex: text, indices })), parts, place)
+            }
+        };
+        symbol.is_object = is_object || !prefix.is_empty();
+        last.map_or(Ok(symbol.clone()), |brackets| self.scripted(symbol, brackets))
+    }
+
+    fn arguments(&mut self, brackets: &Item, key: &mut String, parts: &mut Vec<Expr>) -> Result<(), Unread> {
+        let (opening, content) = match &brackets.shape {
+            Shape::Brackets(opening, content, _) => (opening.as_str(), content),
+            Shape::Group(content) => ("{", content),
+            _ => return Ok(()),
+        };
+        key.push_str(opening);
+        for argument in content.split_inclusive(|item| item.is_among(SEPARATORS)) {
+            let separator = argument.last().filter(|last| last.is_among(SEPARATORS));
+            parts.push(self.anything(&argument[..argument.len() - usize::from(separator.is_some())])?);
+            key.push('#');
+            key.push_str(&separator.map_or(String::new(), |sign| sign.to_string().replace("\\mid", "|")));
+        }
+        key.push(')');
+        Ok(())
+    }
+
+    /// Appends a script to a key. Words and marks stay in the key, and the rest are indices.
+    pub(super) fn index(&mut self, script: &[Item], key: &mut String, parts: &mut Vec<Expr>) -> Result<(), Unread> {
+        if script.is_empty() {
+            return Ok(());
+        }
+        key.push_str("_{");
+        for index in script.split(|item| item.token() == ",") {
+            let is_letter = |item: &Item| is_symbol(item) && word(item).is_none();
+            let is_name = index.len() > 2 && index.iter().all(|item| item.token().len() == 1 && is_letter(item));
+            if (is_mark(index) || is_name) && !self.is_bound_in(index) {
+                key.push_str(&latex(index));
+            } else if index.len() > 1 && index.iter().all(is_letter) {
+                self.pattern(index, key, parts)?;
+            } else {
+                parts.push(self.anything(index)?);
+                key.push('#');
+            }
+            key.push(',');
+        }
+        key.push('}');
+        Ok(())
+    }
+}
+
+/// Whether a script is a word or a sign, such as `*` or `\max`, and so names its symbol.
+fn is_mark(script: &[Item]) -> bool {
+    let is_sign =
+        |item: &Item| !item.token().is_empty() && !is_symbol(item) && (!is_big_operator(item) || !item.has_scripts());
+    script.iter().all(|item| (is_sign(item) || word(item).is_some()) && !item.has_scripts())
+}
+
+fn has_mark(item: &Item) -> bool {
+    item.superscript.as_deref().is_some_and(is_mark)
+}
+
+fn is_trace(item: &Item) -> bool {
+    matches!(word(item).as_deref(), Some("tr" | "Tr" | "trace")) && !item.has_scripts()
+}
+
+/// `O`, `o`, `\Omega` or `\Theta`, in any font and with any accent.
+fn is_order(item: &Item) -> bool {
+    let name = symbol_name(&item.nucleus()).unwrap_or_default();
+    let stem = ["tilde", "cal", "scr", "hat"].iter().fold(name, |name, mark| name.replace(mark, ""));
+    matches!(stem.as_str(), "O" | "o" | "Omega" | "Theta" | "poly" | "polylog")
+        && (item.subscript.is_none() || stem.len() == 1)
+}

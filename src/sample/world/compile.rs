@@ -1,0 +1,136 @@
+//! Terms with their binders opened once, for quick evaluation.
+
+use super::{Behaviour, Signature};
+use crate::kernel::{Node, Op, Sort, Term, Var};
+use crate::sample::{Estimate, conjuncts};
+
+/// Larger terms, which can only come from sharing, are not compiled.
+const LARGEST: usize = 20_000;
+
+pub struct Compiled(pub(super) Code);
+
+pub(super) enum Code {
+    Number(Estimate),
+    /// The variable of the binder at this depth.
+    Local(usize),
+    Unknown(u32, Behaviour, Vec<Code>),
+    Op(Op, Vec<Code>),
+    /// The body over a set. For an expectation, the set's test gives the distribution.
+    Binder(Op, Box<Set>, Box<Code>),
+    /// A function as the argument of an unknown, which looks at its values at a few places.
+    Function(Box<Code>),
+}
+
+/// The values of the innermost variable that pass a test.
+pub(super) struct Set {
+    pub test: Code,
+    pub is_whole: bool,
+    pub lower: Vec<Code>,
+    pub upper: Vec<Code>,
+    /// Whether an unknown takes part in the test, so that a world may make the set small.
+    pub is_named: bool,
+}
+
+struct Compiler<'a> {
+    signature: &'a mut Signature,
+    locals: Vec<Var>,
+    next_id: u32,
+    size: usize,
+}
+
+pub fn compile(term: &Term, signature: &mut Signature) -> Option<Compiled> {
+    Compiler { signature, locals: Vec::new(), next_id: term.fresh_id(), size: 0 }.code(term).map(Compiled)
+}
+
+impl Compiler<'_> {
+    fn all<'t>(&mut self, terms: impl IntoIterator<Item = &'t Term>) -> Option<Vec<Code>> {
+        terms.into_iter().map(|term| self.code(term)).collect()
+    }
+
+    fn code(&mut self, term: &Term) -> Option<Code> {
+        self.size += 1;
+        if self.size > LARGEST {
+            return None;
+        }
+        if let Some(body) = term.unfolded() {
+            return self.code(&body);
+        }
+        if term.sort().as_fun().is_some() {
+            return self
+                .under(term, |compiler, var| compiler.code(&term.apply(var)))
+                .map(|body| Code::Function(Box::new(body)));
+        }
+        if let Some(element) = term.as_in_int() {
+            return Some(Code::Op(Op::Int, vec![self.code(element)?]));
+        }
+        match (term.node(), term.spine()) {
+            (Node::Num(value), _) => Some(Code::Number(Estimate::of(value))),
+            (Node::Op(op, arguments), _) => self.operator(*op, arguments),
+            (_, (head, arguments)) => {
+                let var = head.as_var().filter(|var| !var.sort.is_generic())?;
+                if let Some(depth) = self.locals.iter().position(|local| local == var) {
+                    return Some(Code::Local(depth));
+                }
+                let number = self.signature.number(var);
+                Some(Code::Unknown(number, self.signature.unknowns[number as usize].1, self.all(arguments)?))
+            }
+        }
+    }
+
+    /// Compiles with one more variable, that of a function of a number.
+    fn under<T>(&mut self, function: &Term, inside: impl FnOnce(&mut Self, &Term) -> Option<T>) -> Option<T> {
+        let var = function.parameter(self.next_id).filter(|var| var.sort == Sort::Real)?;
+        self.next_id += 1;
+        self.locals.push(var.clone());
+        let result = inside(self, &var.term());
+        self.locals.pop();
+        result
+    }
+
+    fn operator(&mut self, op: Op, arguments: &[Term]) -> Option<Code> {
+        let bind = |op, set, body| Some(Code::Binder(op, Box::new(set), Box::new(body)));
+        match (op, arguments) {
+            (Op::Summable | Op::HasMean | Op::Finite | Op::Integrable, _) => Some(Code::Op(Op::True, Vec::new())),
+            (Op::Sum | Op::Prod | Op::Sup | Op::Inf, [set, body]) => {
+                self.under(body, |this, var| bind(op, this.set(&set.apply(var), var)?, this.code(&body.apply(var))?))
+            }
+            (Op::Expect | Op::Prob, [law, body]) => self.under(body, |this, var| {
+                let law = Set { test: this.code(law)?, ..this.set(&Term::truth(true), var)? };
+                bind(Op::Expect, law, this.code(&body.apply(var))?)
+            }),
+            (Op::Forall, [body]) if body.sort().as_set() != Some(&Sort::Real) => None,
+            (Op::Forall, [body]) => self.under(body, |this, var| {
+                let (mut body, mut tests) = (body.apply(var), Vec::new());
+                while let Some([test, rest]) = body.arguments(Op::Implies) {
+                    tests.push(test.clone());
+                    body = rest.clone();
+                }
+                bind(op, this.set(&Term::join(Op::And, tests), var)?, this.code(&body)?)
+            }),
+            (Op::Eq, [side, _]) if !matches!(side.sort(), Sort::Real | Sort::Prop) => None,
+            _ if op.is_binder() || matches!(op, Op::Sample | Op::Uniform) => None,
+            _ => Some(Code::Op(op, self.all(arguments)?)),
+        }
+    }
+
+    fn set(&mut self, test: &Term, var: &Term) -> Option<Set> {
+        let mut set =
+            Set { test: self.code(test)?, is_whole: false, lower: Vec::new(), upper: Vec::new(), is_named: false };
+        let mut parts = Vec::new();
+        conjuncts(test, &mut parts);
+        for part in &parts {
+            match part.as_op() {
+                _ if part.as_in_int() == Some(var) => set.is_whole = true,
+                Some((Op::Le | Op::Lt, [low, high])) if high == var && !low.contains(var) => {
+                    set.lower.push(self.code(low)?)
+                }
+                Some((Op::Le | Op::Lt, [low, high])) if low == var && !high.contains(var) => {
+                    set.upper.push(self.code(high)?)
+                }
+                None => set.is_named = true,
+                _ => {}
+            }
+        }
+        Some(set)
+    }
+}

@@ -1,0 +1,112 @@
+//! Test points for terms with functions, sums and expectations. A *world* gives each function a value at every argument.
+//!
+//! Values are drawn from a seed when they are asked for, and a search changes a few to make given facts hold. An index
+//! set that is only named has a few members, and an experiment has three outcomes.
+
+mod compile;
+mod evaluate;
+mod search;
+
+use rustc_hash::FxHashMap;
+
+use super::Random;
+use crate::kernel::{Sort, Term, Var};
+pub use compile::Compiled;
+pub use search::Search;
+
+/// What values an unknown takes, until a search changes them.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Behaviour {
+    #[default]
+    Signed,
+    Positive,
+    /// A small whole number.
+    Count,
+    /// One of the outcomes, which no search changes.
+    Outcome,
+    /// The absolute value of its first argument, as a norm is in one dimension.
+    Magnitude,
+    /// The product of its arguments.
+    Product,
+    Power,
+    /// Its first argument.
+    Identity,
+}
+
+/// The unknowns of some terms, numbered as they are met.
+#[derive(Default)]
+pub struct Signature {
+    numbers: FxHashMap<Var, u32>,
+    unknowns: Vec<(Var, Behaviour)>,
+}
+
+impl Signature {
+    pub fn declare(&mut self, var: &Var, behaviour: Behaviour) {
+        let number = self.number(var);
+        self.unknowns[number as usize].1 = behaviour;
+    }
+
+    pub fn is(&self, var: &Var, behaviour: Behaviour) -> bool {
+        self.numbers.get(var).is_some_and(|number| self.unknowns[*number as usize].1 == behaviour)
+    }
+
+    fn number(&mut self, var: &Var) -> u32 {
+        *self.numbers.entry(var.clone()).or_insert_with(|| {
+            self.unknowns.push((var.clone(), Behaviour::default()));
+            self.unknowns.len() as u32 - 1
+        })
+    }
+
+    /// A plain term, made ready for many worlds. `None` if it has a sort or an operator that worlds lack.
+    pub fn compile(&mut self, term: &Term) -> Option<Compiled> {
+        compile::compile(term, self)
+    }
+}
+
+/// An unknown at some arguments.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+struct Cell {
+    unknown: u32,
+    arguments: u64,
+}
+
+#[derive(Clone)]
+pub struct World {
+    seed: u64,
+    changed: FxHashMap<Cell, f64>,
+}
+
+impl World {
+    fn new(seed: u64) -> World {
+        World { seed, changed: FxHashMap::default() }
+    }
+
+    fn value(&self, cell: Cell, signature: &Signature) -> f64 {
+        if let Some(value) = self.changed.get(&cell) {
+            return *value;
+        }
+        let mut random =
+            Random::new(self.seed.wrapping_mul(0x2545_f491_4f6c_dd1d) ^ cell.arguments ^ u64::from(cell.unknown) << 40);
+        let (var, behaviour) = &signature.unknowns[cell.unknown as usize];
+        let mut result = &var.sort;
+        while let Some((_, next)) = result.as_fun() {
+            result = next;
+        }
+        match result {
+            Sort::Prop => f64::from(u8::from(random.chance(0.75))),
+            _ => draw(*behaviour, self.seed % 3 == 2, &mut random),
+        }
+    }
+}
+
+/// Most values are near 1, where no term of a sum hides another.
+fn draw(behaviour: Behaviour, is_wide: bool, random: &mut Random) -> f64 {
+    let spread = if is_wide { 3.5 } else { 1.0 };
+    let size = libm::exp(random.between(-spread, spread));
+    match behaviour {
+        Behaviour::Count => (2 + random.below(if is_wide { 7 } else { 3 })) as f64,
+        Behaviour::Outcome => 1.0,
+        Behaviour::Signed if random.chance(0.4) => -size,
+        _ => size,
+    }
+}
