@@ -1,6 +1,6 @@
 //! What the `% leq:` lines have named at one place of a document. They override what is inferred.
 
-use super::layout::{Item, latex};
+use super::layout::{Item, latex, symbol_name};
 use crate::elaborate::{Ambient, Variable};
 use crate::kernel::{Term, Var};
 
@@ -10,13 +10,21 @@ pub struct Declarations {
     pub variables: Vec<Variable>,
     /// LaTeX, and the term that it stands for.
     pub aliases: Vec<(Vec<Item>, Term)>,
+    /// A symbol, and the name of the function that it stands for.
+    pub renamed: Vec<(String, String)>,
     /// The paper's own symbols that a `% leq:` line mentions and does not declare, as the paper writes them.
     pub borrowed: Vec<(Var, Vec<Item>)>,
 }
 
 impl Declarations {
     pub fn new(ambient: Ambient) -> Declarations {
-        Declarations { ambient, variables: Vec::new(), aliases: Vec::new(), borrowed: Vec::new() }
+        Declarations { ambient, variables: Vec::new(), aliases: Vec::new(), renamed: Vec::new(), borrowed: Vec::new() }
+    }
+
+    /// The name that a `% leq:` line would know a symbol by.
+    pub fn name(&self, symbol: &Item) -> Option<String> {
+        let renamed = self.renamed.iter().rfind(|(spelling, _)| *spelling == symbol.to_string());
+        renamed.map(|(_, name)| name.clone()).or_else(|| symbol_name(symbol))
     }
 
     /// How many numbers a declared name takes to give a number.

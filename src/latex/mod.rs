@@ -30,8 +30,8 @@ use std::sync::Arc;
 
 use crate::elaborate::{Loader, Module, Program};
 use crate::syntax::{Diagnostic, Source};
-pub use formula::{Ambiguities, Ambiguity, Binder, Expr, Head, Role, is_index_letter};
-pub use meaning::{Kind, Meaning, Randomness, Unknown};
+pub use formula::{Ambiguities, Ambiguity, Expr, Head, Role, is_index_letter};
+pub use meaning::{Kind, Meaning, Randomness};
 pub use model::{Fact, Origin, Paper, Passage, Reading, Stance, Step};
 use outline::Piece;
 pub use tex::Place;

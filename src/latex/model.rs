@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::declarations::Declarations;
 use super::display::Chain;
 use super::formula::usage::Usage;
-use super::formula::{Ambiguities, Expr, Parser, Unread};
+use super::formula::{Ambiguities, Expr, Parser, Symbol, Unread};
 use super::layout::Item;
 use super::tex::Place;
 use crate::elaborate::{Declaration, Module};
@@ -58,6 +58,8 @@ pub struct Step {
     pub reading: Result<Reading, Unread>,
     /// Why a counterexample to the reading might not be one to what the author means.
     pub doubts: Vec<String>,
+    /// Whether it may be meant to be absurd, or stands under a condition that is not read.
+    pub is_hypothetical: bool,
     /// The facts in force, oldest first.
     pub scope: Arc<[usize]>,
     /// The facts that it or its sentence cites.
@@ -169,6 +171,16 @@ impl Reading {
         self.premises.iter().chain([&self.claim])
     }
 
+    /// Whether a symbol that was inferred here has been declared by the time of a later reading.
+    pub fn is_overridden_in(&self, later: &Reading) -> bool {
+        let is_declared = |symbol: &Arc<Symbol>| {
+            let name = &symbol.name;
+            self.declarations.arity(name).is_none() && later.declarations.arity(name).is_some()
+        };
+        !Arc::ptr_eq(&self.declarations, &later.declarations)
+            && self.formulas().flat_map(Expr::free_symbols).filter_map(Expr::as_symbol).any(is_declared)
+    }
+
     /// The keys of its free symbols, each once.
     pub fn keys(&self) -> Vec<String> {
         let mut keys = indexmap::IndexSet::new();
@@ -222,6 +234,20 @@ impl Paper {
     pub fn with_plus_before(&self, place: Place) -> Place {
         let before = self.files[place.file].text()[..place.start].trim_end().strip_suffix('+');
         before.map_or(place, |before| Place { start: before.len(), ..place })
+    }
+
+    /// Whether the text at a place stands between brackets.
+    pub fn is_bracketed(&self, place: Place) -> bool {
+        let text = self.files[place.file].text();
+        let before = text[..place.start].trim_end();
+        before.ends_with(['(', '['])
+            && text[self.span(place).end..].trim_start().trim_start_matches("\\right").starts_with([')', ']'])
+    }
+
+    /// Whether a place is a script or an argument without braces, which holds one token.
+    pub fn is_bare_script(&self, place: Place) -> bool {
+        let before = &self.files[place.file].text()[..place.start];
+        before.ends_with(['^', '_']) || before.trim_end_matches(|last: char| last.is_ascii_digit()).ends_with("frac")
     }
 
     /// The author's own text at a place, on one line.

@@ -87,7 +87,7 @@ fn flag(outcome: &Outcome, step: &StepOutcome, annotation: &Annotation) -> Strin
     let notes = point.iter().chain(sides).map(|note| Level::NOTE.message(printable(note)));
     let repairs = step.finding.repairs.iter().map(|repair| Level::HELP.message(printable(&format!("{repair}{given}"))));
     let source = &outcome.declaration.source;
-    let edited = annotation.flag.as_ref().and_then(|flag| flag.edit.as_ref()?.span);
+    let edited = annotation.flag.as_ref().and_then(|flag| Some(flag.edit.as_ref()?.span));
     let span = edited.filter(|span| source.line(span.end) - source.line(span.start) < 2).unwrap_or(step.span);
     let group = Group::with_title(level.with_name(annotation.status.word()).primary_title(title));
     let sign = crate::syntax::Span::new(step.span.start, step.span.start + 1);

@@ -98,6 +98,8 @@ struct Cited<'a> {
 
 #[derive(Serialize)]
 struct Edited<'a> {
+    line: usize,
+    column: usize,
     old: &'a str,
     new: &'a str,
 }
@@ -164,7 +166,12 @@ fn annotated(annotation: &Annotation) -> Annotated<'_> {
         given: is_derived.then(|| cited.collect()),
         conditions: is_derived.then_some(conditions),
         fails_at: flag.as_ref().map(|flag| Values(&flag.values)),
-        edit: flag.as_ref().and_then(|flag| flag.edit.as_ref()).map(|edit| Edited { old: &edit.old, new: &edit.new }),
+        edit: flag.as_ref().and_then(|flag| flag.edit.as_ref()).map(|edit| Edited {
+            line: edit.line,
+            column: edit.column,
+            old: &edit.old,
+            new: &edit.new,
+        }),
     }
 }
 

@@ -225,6 +225,16 @@ fn latex_is_served_at_its_own_lines() {
 }
 
 #[test]
+fn a_paper_has_its_flags_marked_in_every_file_and_the_rest_left_to_hover() {
+    let mut editor = Editor::start();
+    let part = "\\[ 2u \\le v \\]\n\\[ \\sq{x + 1} = x^2 + 3x + 1 \\]";
+    editor.open("part.tex", "");
+    assert_eq!(summary(&editor.open("main.tex", "\\def\\sq#1{(#1)^2} \\input{part} \\[ 1 < 2 \\]")), [""; 0]);
+    assert_eq!(summary(&editor.edit("part.tex", part)), ["suspect 1"]);
+    assert!(editor.ask("hover", "part.tex", 0, 7)["contents"]["value"].as_str().unwrap().starts_with("open: "));
+}
+
+#[test]
 fn watching_reports_again_when_an_import_changes() {
     let folder = tempfile::tempdir().unwrap();
     let write = |name: &str, text: &str| {

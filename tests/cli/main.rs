@@ -18,6 +18,7 @@ mod paper;
 mod reading_latex;
 mod snapshots;
 mod specialise;
+mod tex_state;
 
 use std::path::{Path, PathBuf};
 use std::process::Command;

@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use crate::{Run, check, leq, leq_with};
+use crate::{Run, check, leq, leq_with, root};
 
 const APPENDIX: &str = "proofs/examples/appendix.tex";
 
@@ -10,19 +10,20 @@ fn check_tex(text: &str) -> Run {
     leq_with(&[("paper.tex", text)], &["check", "--format", "json", "paper.tex"])
 }
 
-fn steps(report: &Value) -> impl Iterator<Item = &Value> {
+pub fn steps(report: &Value) -> impl Iterator<Item = &Value> {
     report["results"].as_array().unwrap().iter().flat_map(|result| result["steps"].as_array().unwrap())
 }
 
-/// Each step, as `line verdict`.
-fn step_verdicts(run: &Run) -> Vec<String> {
-    steps(&run.json()).map(|step| format!("{} {}", step["line"], step["verdict"].as_str().unwrap())).collect()
+/// Each step, as `line status`.
+fn statuses(run: &Run) -> Vec<String> {
+    steps(&run.json()).map(|step| format!("{} {}", step["line"], step["status"].as_str().unwrap())).collect()
 }
 
 #[test]
 fn the_appendix_is_refuted_at_its_wrong_constant_alone() {
     let run = leq(&["check", "--format", "json", APPENDIX]);
-    let others: Vec<String> = step_verdicts(&run).into_iter().filter(|step| !step.ends_with("proved")).collect();
+    let others: Vec<String> =
+        statuses(&run).into_iter().filter(|step| !step.ends_with("proved") && !step.ends_with("given")).collect();
     assert_eq!((run.status, others), (1, vec!["72 refuted".to_string()]));
     insta::assert_snapshot!(leq(&["check", APPENDIX]).stdout);
 }
@@ -31,34 +32,145 @@ fn the_appendix_is_refuted_at_its_wrong_constant_alone() {
 fn an_import_has_the_same_fault() {
     let imported = leq(&["import", APPENDIX]);
     let report = check(&imported.stdout).json();
-    let refuted = steps(&report).filter(|step| step["verdict"] == "refuted");
-    let lines: Vec<&str> =
-        refuted.map(|step| imported.stdout.lines().nth(step["line"].as_u64().unwrap() as usize - 1).unwrap()).collect();
-    assert!(matches!(lines[..], [line] if line.ends_with("# line 72")), "{lines:?}");
+    let failed = report["results"].as_array().unwrap().iter().filter(|result| result["verdict"] != "proved");
+    assert_eq!(
+        failed.map(|result| (&result["name"], &result["verdict"])).collect::<Vec<_>>(),
+        [(&"display_72".into(), &"refuted".into())]
+    );
     insta::assert_snapshot!(imported.stdout);
+}
+
+/// The `.tex` files in a folder of `tests/latex`.
+fn papers_in(folder: &str) -> Vec<String> {
+    let names = root().join("tests/latex").join(folder).read_dir().unwrap().map(|entry| entry.unwrap().file_name());
+    let mut paths: Vec<String> = names.map(|name| format!("tests/latex/{folder}/{}", name.display())).collect();
+    paths.retain(|path| path.ends_with(".tex"));
+    paths.sort();
+    paths
+}
+
+/// The `% expect:` lines of a file that a run does not meet. Each lists statuses or verdicts, of which a step on that
+/// line must have one, or after `never` none.
+fn unmet(path: &str) -> Vec<String> {
+    let text = String::from_utf8_lossy(&std::fs::read(root().join(path)).unwrap()).into_owned();
+    let run = leq(&["check", "--format", "json", path]);
+    let (report, expectations) = (run.json(), text.lines().filter_map(|line| line.strip_prefix("% expect: ")));
+    assert!(expectations.clone().next().is_some(), "{path} expects nothing");
+    let is_met = |expectation: &&str| {
+        let words: Vec<&str> = expectation.split(' ').collect();
+        let is_meant = |step: &&Value| words[0] == "steps" || step["line"].as_u64() == words[1].parse().ok();
+        let has_word = |step: &Value| words.iter().any(|word| step["status"] == *word || step["verdict"] == *word);
+        match words[0] {
+            "exit" => words[1] == run.status.to_string(),
+            _ => steps(&report).filter(is_meant).any(has_word) != words.contains(&"never"),
+        }
+    };
+    expectations.filter(|it| !is_met(it)).map(|it| format!("{path}: {it}, but {:?}", statuses(&run))).collect()
+}
+
+#[test]
+fn what_is_printed_is_what_is_read() {
+    assert_eq!(papers_in("misreads").iter().flat_map(|path| unmet(path)).collect::<Vec<_>>(), [""; 0]);
+}
+
+#[test]
+fn each_step_gets_its_status() {
+    assert_eq!(papers_in("statuses").iter().flat_map(|path| unmet(path)).collect::<Vec<_>>(), [""; 0]);
+}
+
+#[test]
+fn flags_show_their_edit_and_their_values() {
+    insta::assert_snapshot!(leq(&["check", "tests/latex/statuses/slips.tex"]).stdout);
+}
+
+#[test]
+fn a_proposed_edit_has_the_step_confirmed() {
+    let text = std::fs::read_to_string(root().join("tests/latex/statuses/slips.tex")).unwrap();
+    for step in steps(&check_tex(&text).json()).filter(|step| step["status"] == "suspect") {
+        let line = text.lines().nth(step["line"].as_u64().unwrap() as usize - 1).unwrap();
+        let (edit, start) = (&step["edit"], step["edit"]["column"].as_u64().unwrap() as usize - 1);
+        let rest = line[start..].strip_prefix(edit["old"].as_str().unwrap()).unwrap();
+        let mended = format!("{}{} {rest}", &line[..start], edit["new"].as_str().unwrap());
+        assert!(
+            matches!(&statuses(&check_tex(&mended))[..], [only] if only == "1 proved" || only == "1 conditional"),
+            "{mended}"
+        );
+    }
+}
+
+#[test]
+fn all_lists_each_step_with_what_it_used() {
+    insta::assert_snapshot!(leq(&["check", "--all", "tests/latex/statuses/context.tex"]).stdout);
+}
+
+#[test]
+fn json_gives_what_a_confirmed_step_rests_on() {
+    let report = check_tex("Let $a \\le b$.\nThen \\[ a/c \\le b/c . \\]").json();
+    let step = steps(&report).next().unwrap();
+    assert_eq!((&step["status"], &step["verdict"]), (&"conditional".into(), &"unknown".into()));
+    assert_eq!(
+        step["given"],
+        serde_json::json!([{"file": "paper.tex", "line": 1, "kind": "hypothesis", "established": true}])
+    );
+    assert!(step["conditions"].as_array().unwrap().contains(&"c > 0".into()), "{step}");
+}
+
+#[test]
+fn some_lines_get_what_a_whole_run_gives_them() {
+    for path in papers_in("statuses").iter().filter(|path| path.contains("context") || path.contains("flagged")) {
+        let whole = leq(&["check", "--format", "json", path]).json();
+        for result in whole["results"].as_array().unwrap() {
+            let lines = format!("./{path}:{0}-{0}", result["steps"][0]["line"]);
+            let part = leq(&["check", "--format", "json", "--jobs", "1", path, "--lines", &lines]).json();
+            let found = part["results"].as_array().unwrap();
+            assert!(found.contains(result) && found.iter().all(|other| other["line"] == result["line"]), "{lines}");
+        }
+    }
+    for lines in ["absent.tex:1-2", "paper.tex", "paper.tex:3-2"] {
+        assert_eq!(
+            leq_with(&[("paper.tex", "\\[ 1 < 2 \\]")], &["check", "paper.tex", "--lines", lines]).status,
+            2,
+            "{lines}"
+        );
+    }
+}
+
+#[test]
+fn fail_on_chooses_what_fails_a_run() {
+    let texts = [r"\[ 2x \le y \]", r"\[ (x + 1)^2 = x^2 + 3x + 1 \]", r"\[ 2 < 1 \]", "% leq: asume\n\\[ 2 < 1 \\]"];
+    let exits = |flags: &[&str]| {
+        texts.map(|text| leq_with(&[("paper.tex", text)], &[&["check", "paper.tex"], flags].concat()).status)
+    };
+    assert_eq!(exits(&[]), [3, 3, 1, 2]);
+    assert_eq!(exits(&["--fail-on", "suspect"]), [0, 1, 1, 2]);
+    assert_eq!(exits(&["--fail-on", "refuted"]), [0, 0, 1, 2]);
+}
+
+#[test]
+fn the_totals_say_what_was_not_checked_and_what_would_help() {
+    let totals = |text: &str| leq_with(&[("paper.tex", text)], &["check", "paper.tex"]).stdout;
+    let skipped = totals("% leq: skip\n\\[ 2 < 1 \\]");
+    assert!(skipped.contains("1 display is skipped") && skipped.contains("nothing was checked"), "{skipped}");
+    let open = totals(r"\[ p^2 \le p \] \section{B} \[ p^3 + 1 \le p + 1 \] \[ \risk \le 1 \]");
+    assert!(
+        open.contains("`% leq: assume p <= 1` would unlock 2 steps") && open.contains(r"\providecommand{\risk}"),
+        "{open}"
+    );
 }
 
 #[test]
 fn what_is_opaque_undeclared_or_qualified_is_never_refuted() {
     for (formula, advice) in [
         (r"y \le 1", "for y : real"),
-        (r"\|w\| \le x", r"let \|w\| = norm_1"),
-        (r"\mathbb{E}[X]^2 \le \mathbb{E}[X^2]", "is opaque"),
-        (r"f(x + 1) = f(x) + f(1)", "two readings"),
+        (r"\|w\| \le x", "is not interpreted"),
+        (r"\mathbb{E}[X]^2 \ge \mathbb{E}[X^2]", "X is random"),
+        (r"f(x + 1) = f(x) + f(1)", "for f : real -> real"),
         (r"x^2 \ge 1 \quad \text{(for large enough x)}", "may qualify it"),
         (r"x^2 \le 1 \quad \text{for $x$ near 0}", "may qualify it"),
         (r"\sqrt[3]{x^3} = x", "non-negative base"),
     ] {
         let run = check_tex(&format!("% leq: for x : real\n\\[ {formula} \\]"));
-        assert_eq!((run.status, step_verdicts(&run)), (3, vec!["2 unknown".to_string()]), "{formula}");
-        assert!(
-            run.json()["results"][0]["steps"][0]["repairs"]
-                .as_array()
-                .unwrap()
-                .iter()
-                .any(|repair| repair.as_str().unwrap().contains(advice)),
-            "{formula}"
-        );
+        assert_eq!((run.status, run.stdout.contains(advice)), (3, true), "{formula}: {}", run.stdout);
     }
 }
 
@@ -78,7 +190,7 @@ fn comments_hold_to_the_end_of_their_environment() {
         \[ 1 < 0 \]
         \[ x > 0 \]",
     );
-    assert_eq!(step_verdicts(&run), ["3 proved", "7 proved", "9 proved", "12 refuted"]);
+    assert_eq!(statuses(&run), ["3 proved", "7 proved", "9 proved", "12 refuted"]);
 }
 
 #[test]
@@ -92,7 +204,7 @@ fn names_can_be_given_a_meaning() {
         \[ L := 2\|w\| \]
         \[ L \ge 2 \ge L \]",
     );
-    assert_eq!(step_verdicts(&run), ["5 proved", "7 proved", "7 refuted"]);
+    assert_eq!(statuses(&run), ["5 proved", "6 given", "7 proved", "7 refuted"]);
 }
 
 #[test]
@@ -106,21 +218,23 @@ fn definitions_hold_from_their_display_and_bind_no_later_name() {
         \[ S := \sum_{i=1}^n 1 \quad\text{and}\quad \sum_{i=1}^2 S = 2S \]
         \[ g(y) \le f(y) \]",
     );
-    assert_eq!(step_verdicts(&run), ["5 proved", "6 proved", "7 refuted"]);
+    assert_eq!(statuses(&run), ["4 given", "4 given", "4 given", "5 proved", "6 given", "6 proved", "7 refuted"]);
 }
 
 #[test]
 fn an_unread_display_leaves_the_rest_checked() {
-    let files = [("paper.tex", "\\[ 1/2\\delta < 1 \\]\n\\input{sub/part}"), ("sub/part.tex", "\n\n\\[ 1 < 2 \\]")];
-    let run = leq_with(&files, &["check", "paper.tex"]);
-    assert_eq!(run.status, 3);
-    assert!(run.stdout.contains("sub/part.tex") && run.stdout.contains("line 3  proved  1 < 2"), "{}", run.stdout);
-    assert!(run.stdout.ends_with("steps: 1 proved, 0 refuted, 0 unknown, 1 unread\n"), "{}", run.stdout);
+    let files =
+        [("paper.tex", "\\[ 1 \\pm \\delta < 1 < 3 \\]\n\\input{sub/part}"), ("sub/part.tex", "\n\n\\[ 1 < 2 \\]")];
+    let run = leq_with(&files, &["check", "--format", "json", "paper.tex"]);
+    assert_eq!((run.status, statuses(&run)), (3, ["1 unread", "1 proved", "3 proved"].map(String::from).to_vec()));
+    assert_eq!(run.json()["results"][1]["file"], "sub/part.tex");
 }
 
 #[test]
 fn a_bad_comment_is_bad_input_at_its_line() {
-    for comment in ["asume 1 > 0", "assume y > 0", "for x : reel", "let x", "end", "assume next"] {
+    for comment in
+        ["asume 1 > 0", "assume y > 0", "for x : reel", "let x", "end", "assume next", "by nothing", "have", "have 1 +"]
+    {
         let run = check_tex(&format!("\n% leq: {comment}\n\\[ 1 < 2 \\approx 3 \\]"));
         assert_eq!((run.status, &run.json()["errors"][0]["line"]), (2, &Value::from(2)), "{comment}");
     }
@@ -129,10 +243,9 @@ fn a_bad_comment_is_bad_input_at_its_line() {
 
 #[test]
 fn input_past_a_limit_is_told_which() {
-    let doubling: String = (0..60).map(|n| format!("\\[ a_{{{}}} := a_{{{n}}} \\cdot a_{{{n}}} \\]", n + 1)).collect();
     for (text, status) in [
-        (format!("{doubling} \\[ a_{{60}} > 0 \\]"), 2),
-        (r"\newenvironment{e}{\begin{e}\[}{\]} \begin{e} 1 < 2 \end{e}".to_string(), 2),
+        (r"\newenvironment{e}{\begin{e}\[}{\]} \begin{e} 1 < 2 \end{e}".to_string(), 3),
+        (r"\def\a#1{#1\a{#1}} \a x \[ 1 < 2 \]".to_string(), 2),
         (r"\newcommand\a{\a} \[ \a > 0 \]".to_string(), 3),
         (format!("\\[ {} x > 0 \\]", "x, ".repeat(5_000)), 3),
         (format!("\\[ {} x \\]", "x < ".repeat(5_000)), 3),
@@ -141,6 +254,12 @@ fn input_past_a_limit_is_told_which() {
         let run = check_tex(&text);
         assert!(run.status == status && run.stdout.contains("past the limit of"), "{}", run.stdout);
     }
+}
+
+#[test]
+fn definitions_that_double_a_term_do_not_hang() {
+    let doubling: String = (0..60).map(|n| format!("\\[ a_{{{}}} := a_{{{n}}} \\cdot a_{{{n}}} \\]", n + 1)).collect();
+    assert_eq!(statuses(&check_tex(&format!("{doubling} \\[ a_{{60}} > 2 \\]"))).pop().unwrap(), "1 open");
 }
 
 #[test]
@@ -157,5 +276,5 @@ fn what_rests_on_a_lemma_is_read_back_as_proved_only_if_it_is() {
 #[test]
 fn only_selects_a_display_by_its_label() {
     let run = leq(&["check", "--format", "json", "--only", "eq:amgm", APPENDIX]);
-    assert_eq!((run.status, step_verdicts(&run)), (0, vec!["53 proved".to_string(), "54 proved".to_string()]));
+    assert_eq!((run.status, statuses(&run)), (0, vec!["53 proved".to_string(), "54 proved".to_string()]));
 }

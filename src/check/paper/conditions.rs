@@ -1,7 +1,7 @@
 //! The routine conditions of a step: those that authors leave unsaid.
 
 use super::problem::{Basis, Problem, Routine};
-use super::sites::{Site, sites};
+use super::sites::{Site, sites, supposed};
 use crate::kernel::{Op, Sort, Term, Var, defined, plain};
 use crate::latex::{Kind, Origin, Role};
 use crate::prove::derived::conjuncts;
@@ -48,7 +48,7 @@ impl Problem<'_> {
         }
     }
 
-    /// That a range has whole ends, that a named set is finite, and that means are.
+    /// That a range has whole ends and is not empty, that a named set is finite, and that means are.
     fn add_finiteness(&mut self, site: &Site) {
         match site.term.as_op() {
             Some((Op::Sum | Op::Prod, [set, _])) => {
@@ -59,6 +59,9 @@ impl Problem<'_> {
                 }
                 let ends =
                     tests.iter().filter_map(|test| test.arguments(Op::Le)).flatten().filter(|end| **end != index);
+                if let [first, last] = ends.clone().collect::<Vec<_>>()[..] {
+                    self.add(site.closed(&first.at_most(last), true), Basis::Routine(Routine::InRange));
+                }
                 let symbols: Vec<Site> =
                     ends.filter(|end| is_linear(end)).flat_map(|end| sites(end, &mut self.meaning)).collect();
                 for symbol in symbols
@@ -92,11 +95,7 @@ impl Problem<'_> {
                 keys.iter().filter_map(|key| self.meaning.unknowns.get(*key)).map(|unknown| unknown.var.term()),
             );
         }
-        let mut claim = plain(&self.goal);
-        while let Some([_, rest]) = claim.arguments(Op::Implies).or(claim.arguments(Op::Not).filter(|_| false)) {
-            claim = rest.clone();
-        }
-        for part in conjuncts(&claim) {
+        for part in conjuncts(&supposed(&plain(&self.goal)).1) {
             let part = part.arguments(Op::Not).map_or(&part, |inner| &inner[0]);
             if let Some((_, [a, b])) = part.as_op()
                 && (a.fresh_id() == 0 || b.fresh_id() == 0)

@@ -10,7 +10,7 @@ use crate::prove::{Context, Hint, sides};
 
 /// Shares of a step's budget, in hundredths.
 const USUAL: u64 = 25;
-const BRIEF: u64 = 6;
+pub const BRIEF: u64 = 6;
 
 #[derive(Default)]
 pub struct Derivation {
@@ -37,7 +37,7 @@ impl Derivation {
 
 impl Judge<'_> {
     /// A theorem that concludes exactly the goal, from the premises alone.
-    fn derive(&self, problem: &Problem, premises: &[&Premise], goal: &Term, share: u64) -> Option<Theorem> {
+    pub(super) fn derive(&self, problem: &Problem, premises: &[&Premise], goal: &Term, share: u64) -> Option<Theorem> {
         let lemmas = problem.step.lemmas.iter().filter_map(|lemma| self.checker.cited(lemma));
         let hints: Vec<Hint> = lemmas.map(|rule| Hint::Lemma(rule, Vec::new())).collect();
         let facts: Vec<Theorem> = premises.iter().rev().map(|premise| suppose(&premise.term)).collect();
@@ -47,7 +47,9 @@ impl Judge<'_> {
             let budget = self.checker.step_budget() * share / 100;
             blank.budget.renew(budget);
             sides::prove(&blank, &facts, goal).or_else(|| {
-                blank.budget.renew(if share < 100 { budget / 2 } else { budget });
+                // The general search knows more lemmas, but a little work gets nowhere with it.
+                Some(()).filter(|()| share >= USUAL)?;
+                blank.budget.renew(if share < 100 { budget / 3 } else { budget });
                 facts.iter().fold(blank.clone(), |context, fact| context.with(fact)).prove(goal, &hints).result.ok()
             })
         };
@@ -84,33 +86,28 @@ impl Judge<'_> {
         (used.is_empty() || self.derive(problem, &used, &Term::truth(false), BRIEF).is_none()).then_some(derivation)
     }
 
-    /// Derives a written proposition that no world has refuted. With `is_final`, it does without what it can.
+    /// Derives a written proposition that no world of the `needed` premises has refuted. With `is_final`, it tries
+    /// harder, and does without what it can.
     pub(super) fn confirm(
         &self,
         problem: &Problem,
         trial: &mut Trial,
         written: &Term,
+        needed: &[usize],
         is_final: bool,
     ) -> Option<Derivation> {
         let goal = plain(written);
         let listed = |chosen: &[usize]| chosen.iter().filter_map(|at| problem.premises.get(*at)).collect::<Vec<_>>();
-        let needed = trial.needed(problem, &goal);
-        let mut premises = listed(&needed);
-        let mut theorem = self.derive(problem, &premises, &goal, USUAL);
-        if theorem.is_none() && is_final && needed.len() < trial.kept.len() {
-            premises = listed(&trial.kept);
+        let mut premises = relevant(listed(needed), &goal);
+        let mut theorem = self.derive(problem, &premises, &goal, if is_final { USUAL } else { USUAL / 2 });
+        if theorem.is_none() && is_final && needed.len() < trial.premises().len() {
+            premises = listed(&trial.premises());
             theorem = self.derive(problem, &premises, &goal, BRIEF);
         }
         let mut theorem = theorem?;
         let mut derivation = Derivation::default();
         if is_final {
-            let firm: Vec<&Premise> = listed(&trial.kept)
-                .into_iter()
-                .filter(|it| {
-                    Judge::is_firm(problem, it)
-                        && (premises.iter().any(|known| known.term == it.term) || it.term.size() < 30)
-                })
-                .collect();
+            let firm: Vec<&Premise> = listed(needed).into_iter().filter(|it| Judge::is_firm(problem, it)).collect();
             if premises.iter().any(|it| theorem.has_hypothesis(&it.term) && !Judge::is_firm(problem, it))
                 && let Some(firmer) = self.derive(problem, &firm, &goal, BRIEF)
             {
@@ -124,10 +121,8 @@ impl Judge<'_> {
             }
         }
         derivation.include(&theorem, &premises);
-        let is_used = |at: &usize| {
-            problem.premises.get(*at).is_none_or(|premise| derivation.used.iter().any(|used| used.term == premise.term))
-        };
-        let used: Vec<usize> = (0..=problem.premises.len()).filter(is_used).collect();
+        let is_used = |at: &usize| derivation.used.iter().any(|used| used.term == problem.premises[*at].term);
+        let used: Vec<usize> = (0..problem.premises.len()).filter(is_used).collect();
         let untested: Vec<&Premise> = derivation.used.iter().filter(|it| !trial.is_testable(&it.term)).collect();
         let is_absurd = || {
             !untested.is_empty()
@@ -135,4 +130,13 @@ impl Judge<'_> {
         };
         (trial.are_consistent(&used) && !is_absurd()).then_some(derivation)
     }
+}
+
+/// Leaves out the conditions and bounds on symbols that neither the goal nor a longer fact has.
+fn relevant<'p>(mut premises: Vec<&'p Premise>, goal: &Term) -> Vec<&'p Premise> {
+    let is_main = |premise: &Premise| matches!(premise.basis, Basis::Fact { .. }) && premise.term.vars().len() > 1;
+    let mut vars = goal.vars();
+    vars.extend(premises.iter().filter(|premise| is_main(premise)).flat_map(|premise| premise.term.vars()));
+    premises.retain(|premise| premise.term.vars().iter().all(|var| vars.contains(var)));
+    premises
 }

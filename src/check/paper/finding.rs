@@ -6,11 +6,14 @@ use indexmap::IndexSet;
 
 use super::confirm::Derivation;
 use super::problem::{Basis, Problem};
+use super::slips::Suspicion;
 use super::status::{Annotation, Citation, Evidence, Flag, Status};
 use super::{Judge, Judgement};
 use crate::check::outcome::Finding;
+use crate::kernel::{Node, Op, Term, Var};
 use crate::latex::{Ambiguity, Kind, Origin, Stance};
 use crate::print;
+use crate::prove::derived::children;
 
 impl Judgement {
     pub(super) fn of(status: Status, finding: Finding) -> Judgement {
@@ -27,7 +30,23 @@ impl Judgement {
     }
 
     pub(super) fn unread(reason: &str) -> Judgement {
-        Judgement::of(Status::Unread, Finding::unknown(format!("not read: {reason}")))
+        let mut judgement = Judgement::of(Status::Unread, Finding::unknown(format!("not read: {reason}")));
+        let command = reason.strip_suffix("` is not understood").and_then(|rest| rest.strip_prefix('`'));
+        let is_one = |command: &&str| {
+            command.strip_prefix('\\').is_some_and(|name| name.chars().all(|letter| letter.is_ascii_alphabetic()))
+        };
+        judgement.annotation().unlock =
+            command.filter(is_one).map(|command| format!("`\\providecommand{{{command}}}{{…}}`"));
+        judgement
+    }
+
+    /// An open step, with the hypothesis under which it is derived.
+    pub(super) fn unlocked_by(mut self, hypothesis: Option<Term>) -> Judgement {
+        if let Some(text) = hypothesis.as_ref().map(print::text) {
+            self.finding.repairs.insert(0, format!("holds if {text}"));
+            self.annotation().unlock = Some(format!("`% leq: assume {text}`"));
+        }
+        self
     }
 
     pub(super) fn plain(problem: &Problem, status: Status) -> Judgement {
@@ -39,6 +58,18 @@ impl Judgement {
         let annotation = judgement.annotation();
         (annotation.read_as, annotation.remarks) = (Some(print::text(&problem.goal)), problem.remarks());
         judgement
+    }
+}
+
+/// Whether a variable stands under an expectation or a probability.
+fn is_averaged(var: &Var, term: &Term) -> bool {
+    match term.as_op() {
+        _ if !term.has_var(var) => false,
+        Some((Op::Expect | Op::Prob, [_, body])) => body.has_var(var),
+        _ if matches!(term.node(), Node::Lambda(_)) => {
+            term.parameter(term.fresh_id()).is_some_and(|it| is_averaged(var, &term.apply(&it.term())))
+        }
+        _ => children(term).iter().any(|part| is_averaged(var, part)),
     }
 }
 
@@ -132,6 +163,8 @@ impl Judge<'_> {
             given.extend((!given.contains(&citation)).then_some(citation));
         }
         let steady = problem.meaning.randomness.steady.iter().filter_map(|key| problem.meaning.unknowns.get(key));
+        let terms: Vec<&Term> = derivation.used.iter().map(|premise| &premise.term).chain([&problem.goal]).collect();
+        let steady = steady.filter(|unknown| terms.iter().any(|term| is_averaged(&unknown.var, term)));
         conditions.extend(steady.map(|unknown| format!("{} is not random", unknown.latex)));
         let chosen = problem.reading.ambiguities.iter().filter(|it| !it.is_conventional() || problem.flipped.has(*it));
         conditions.extend(chosen.map(|it| it.described(problem.flipped.has(it)).to_string()));
@@ -197,27 +230,31 @@ impl Judge<'_> {
 
     pub(super) fn false_statement(&self, problem: &Problem, finding: Finding) -> Judgement {
         let flag = Flag { evidence: Evidence::Statement, values: Judge::values(problem, &finding), edit: None };
-        let mut judgement = self.suspect(problem, flag, Derivation::default());
-        judgement.finding.repairs = finding.repairs;
+        let mut judgement = self.suspect(problem, Suspicion { flag, gap: None, derivation: Derivation::default() });
+        (judgement.finding.repairs, judgement.finding.notes) = (finding.repairs, finding.notes);
         judgement
     }
 
-    pub(super) fn suspect(&self, problem: &Problem, flag: Flag, derivation: Derivation) -> Judgement {
+    pub(super) fn suspect(&self, problem: &Problem, Suspicion { flag, gap, derivation }: Suspicion) -> Judgement {
         let reason = match flag.evidence {
-            Evidence::Chain => "it fails, and one edit mends both it and the step beside it",
+            Evidence::Constant => "it fails, and holds with another constant",
             Evidence::Algebra => "it fails, and one edit makes it an identity",
             Evidence::Counterexample | Evidence::Statement => "it fails at a point that its theorem allows",
             Evidence::Reversed => "it fails, and the opposite inequality holds",
             Evidence::Context => "it fails, and one edit makes it follow from the text",
         };
         let repairs = flag.edit.iter().map(|edit| edit.described()).collect();
-        let mut judgement = Judgement::with(problem, Status::Suspect, Finding { repairs, ..Finding::unknown(reason) });
+        let mut judgement = Judgement::with(
+            problem,
+            Status::Suspect,
+            Finding { repairs, notes: Vec::from_iter(gap), ..Finding::unknown(reason) },
+        );
         self.cite(problem, derivation, &mut judgement);
         judgement.annotation().flag = Some(flag);
         judgement
     }
 
-    pub(super) fn open(&self, problem: &Problem, reason: String, refutation: Option<Finding>) -> Judgement {
+    pub(super) fn open(&self, problem: &Problem, reason: &str, refutation: Option<Finding>) -> Judgement {
         let mut finding = Finding::unknown(reason);
         finding.repairs =
             refutation.as_ref().map_or_else(|| problem.step.doubts.clone(), |found| problem.doubts(found));

@@ -16,6 +16,7 @@ mod sites;
 mod slips;
 mod status;
 mod trial;
+mod witness;
 
 use std::collections::BTreeSet;
 use std::sync::{Arc, OnceLock};
@@ -26,10 +27,9 @@ use super::outcome::Finding;
 use super::testing::Stage;
 use crate::kernel::{Source, plain};
 use crate::latex::{Ambiguities, Origin, Paper, Reading, Stance, Step};
-use confirm::Derivation;
 pub use outcomes::{Lines, stand_in};
 use problem::Problem;
-pub use status::{Annotation, Citation, Edit, Evidence, Flag, Status};
+pub use status::{Annotation, Status};
 use trial::Trial;
 
 /// How often a step is tried again without facts that turn out to be flagged.
@@ -61,7 +61,11 @@ impl<'a> Judge<'a> {
 
     pub fn judgement(&self, step: usize) -> &Judgement {
         self.judgements[step].get_or_init(|| {
+            let t0 = std::time::Instant::now(); //DEBUG
             let judged = contained(|| self.judge(step));
+            if std::env::var("LEQ_DEBUG").is_ok() && t0.elapsed().as_millis() > 700 {
+                eprintln!("SLOW {}: {:?}", self.paper.line(self.paper.steps[step].place), t0.elapsed());
+            } //DEBUG
             judged.unwrap_or_else(|fault| Judgement::of(Status::Open, *fault))
         })
     }
@@ -131,41 +135,54 @@ impl<'a> Judge<'a> {
         {
             return self.refuted(&problem, finding.clone());
         }
+        // That such a term is defined as leq has it is no routine condition.
+        if refutation.is_some() && reading.has_narrow_domain {
+            return self.open(&problem, "no proof was found", refutation);
+        }
         let mut trial = Trial::new(&problem);
         let failure = match trial.test(&plain(&problem.goal), None) {
-            trial::Finding::Fails(world) => Some(world),
-            _ => match self.confirm(&problem, &mut trial, &problem.goal, true) {
-                Some(derivation) => return self.confirmed(&problem, derivation),
-                None => {
-                    if std::env::var("LEQ_DEBUG").is_ok() {
-                        eprintln!("UNPROVED {}: {}", self.paper.line(step.place), crate::print::text(&problem.goal));
-                        for at in trial.needed(&problem, &plain(&problem.goal)) {
-                            if let Some(p) =
-                                problem.premises.get(at).filter(|p| matches!(p.basis, problem::Basis::Fact { .. }))
-                            {
-                                eprintln!("    from {}", crate::print::text(&p.term));
-                            }
+            trial::Finding::Fails(world) => world,
+            trial::Finding::Holds(needed) => {
+                let r = self.confirm(&problem, &mut trial, &problem.goal, &needed, true);
+                if r.is_none() && std::env::var("LEQ_DEBUG").is_ok() {
+                    //DEBUG
+                    eprintln!("UNPROVED {}: {}", self.paper.line(step.place), crate::print::text(&problem.goal)); //DEBUG
+                    for at in needed.iter().rev() {
+                        if let Some(p) =
+                            problem.premises.get(*at).filter(|p| matches!(p.basis, problem::Basis::Fact { .. }))
+                        {
+                            eprintln!("    from {}", crate::print::text(&conjuncts_last(&p.term)));
                         }
-                    }
-                    None
-                }
-            },
+                    } //DEBUG
+                } //DEBUG
+                return r.map_or_else(
+                    || self.open(&problem, "no proof was found", refutation),
+                    |found| self.confirmed(&problem, found),
+                );
+            }
         };
-        let mut fails_always = failure.is_some();
-        for other in others.iter().filter(|_| failure.is_some()) {
-            let mut trial = Trial::new(other);
-            if !matches!(trial.test(&plain(&other.goal), None), trial::Finding::Fails(_)) {
+        if std::env::var("LEQ_DEBUG").is_ok() {
+            //DEBUG
+            eprintln!("FAILS {}: {}", self.paper.line(step.place), crate::print::text(&problem.goal)); //DEBUG
+            for (_, t) in &problem.facts {
+                eprintln!("    from {}", crate::print::text(t));
+            } //DEBUG
+        } //DEBUG
+        let mut fails_always = true;
+        for other in others.iter().map(|other| other.clone().with_premises()) {
+            let mut trial = Trial::new(&other);
+            if let trial::Finding::Holds(needed) = trial.test(&plain(&other.goal), None) {
                 fails_always = false;
-                let derivation =
-                    other.may_confirm().then(|| self.confirm(other, &mut trial, &other.goal, true)).flatten();
-                if let Some(derivation) = derivation {
-                    return self.confirmed(other, derivation);
+                if let Some(derivation) =
+                    other.may_confirm().then(|| self.confirm(&other, &mut trial, &other.goal, &needed, true)).flatten()
+                {
+                    return self.confirmed(&other, derivation);
                 }
             }
         }
-        match failure.filter(|_| fails_always) {
-            Some(world) => self.after_failure(&mut problem, &mut trial, &world, refutation),
-            None => self.open(&problem, "no proof was found".to_string(), refutation),
+        match fails_always {
+            true => self.after_failure(&mut problem, &mut trial, &failure, refutation),
+            false => self.open(&problem, "it may hold under another reading", refutation),
         }
     }
 
@@ -175,7 +192,7 @@ impl<'a> Judge<'a> {
             let flipped = Ambiguities::of(ambiguity);
             let other =
                 Problem::new(self.paper, problem.step, self.paper.reread(problem.step, flipped)?, flipped, excluded)?;
-            Some(other.with_premises())
+            Some(other)
         })
     }
 
@@ -188,17 +205,26 @@ impl<'a> Judge<'a> {
         refutation: Option<Finding>,
     ) -> Judgement {
         let step = problem.step;
-        let may_flag = step.stance != Stance::Mentioned && !trial.has_dropped_fact;
-        if may_flag && let Some(suspicion) = self.find_slip(problem, trial, world) {
-            return self.suspect(problem, suspicion.flag, suspicion.derivation);
+        let may_flag = step.stance != Stance::Mentioned;
+        let bound = self.missing_bound(problem, trial, world);
+        if may_flag
+            && bound.is_none()
+            && let Some(suspicion) = self.find_slip(problem, trial, world)
+        {
+            return self.suspect(problem, suspicion);
         }
         let stated = problem.stated_claim().filter(|_| may_flag && step.doubts.is_empty());
         if let Some(finding) = stated.and_then(|claim| self.refute(&claim, Stage::Thorough)) {
             return self.false_statement(problem, finding);
         }
-        self.open(problem, "it does not follow from what was read".to_string(), refutation)
+        let judgement = self.open(problem, "it does not follow from what was read", refutation);
+        judgement.unlocked_by(bound.filter(|(_, is_proved)| *is_proved).map(|(bound, _)| bound))
     }
 }
+
+fn conjuncts_last(t: &crate::kernel::Term) -> crate::kernel::Term {
+    crate::prove::derived::conjuncts(t).pop().unwrap()
+} //DEBUG
 
 impl Problem<'_> {
     fn may_confirm(&self) -> bool {
@@ -208,11 +234,5 @@ impl Problem<'_> {
     /// Whether this other reading could keep a step with declared symbols from being refuted.
     fn matters(&self) -> bool {
         !self.flipped.has(crate::latex::Ambiguity::Tail)
-    }
-}
-
-impl Derivation {
-    fn is_empty(&self) -> bool {
-        self.used.is_empty()
     }
 }

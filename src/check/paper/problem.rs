@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::select::select;
-use super::sites::{Matcher, Site, sites};
+use super::sites::{Matcher, Site, sites, supposed};
 use crate::kernel::{Op, Sort, Term, Var, meaning, plain};
 use crate::latex::{Ambiguities, Ambiguity, Expr, Fact, Kind, Meaning, Origin, Paper, Randomness, Reading, Step};
 use crate::prove::derived::conjuncts;
@@ -156,11 +156,14 @@ impl<'p> Problem<'p> {
         for (key, is_sure) in
             fact.universal.iter().map(|key| (key.as_str(), true)).chain(indices.map(|key| (key, false))).chain(outcome)
         {
+            let declared = fact.reading.declarations.variables.iter().map(|variable| &variable.var);
+            let mut declared = declared.filter(|var| *var.name == *key && matches!(fact.origin, Origin::Definition(_)));
             let var = self
                 .meaning
                 .unknowns
                 .get(key)
                 .map(|it| &it.var)
+                .or_else(|| declared.next())
                 .filter(|var| var.sort == Sort::Real && found.iter().all(|(known, _)| known != *var));
             found.extend(var.cloned().map(|var| (var, is_sure)));
         }
@@ -176,10 +179,7 @@ impl<'p> Problem<'p> {
         if variables.is_empty() {
             return;
         }
-        let mut claim = plain(written);
-        while let Some([_, rest]) = claim.arguments(Op::Implies) {
-            claim = rest.clone();
-        }
+        let claim = supposed(&plain(written)).1;
         let is_definition = matches!(fact.origin, Origin::Definition(_)) && claim.is(Op::Eq);
         let source =
             if is_definition { claim.as_op().map_or(claim.clone(), |(_, sides)| sides[0].clone()) } else { claim };

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use indexmap::IndexSet;
 
-use crate::latex::{Fact, Origin, Paper, Reading, Step};
+use crate::latex::{Expr, Fact, Head, Origin, Paper, Reading, Step};
 
 const MOST_CITED: usize = 10;
 const MOST_DEFINITIONS: usize = 10;
@@ -16,7 +16,14 @@ const NEAR: usize = 60;
 /// The facts, most relevant first. Every `% leq:` line in force is among them.
 pub fn select(paper: &Paper, step: &Step, reading: &Reading, excluded: &BTreeSet<usize>) -> Vec<usize> {
     let own = reading.keys();
-    let usable = |fact: &usize| !excluded.contains(fact);
+    // That something is in a named set bears only on a step that has such a set.
+    let has_sets = reading.formulas().flat_map(Expr::nodes).any(|node| node.head == Head::Members);
+    let is_membership = |claim: &Expr| claim.head == Head::Members && claim.parts[0].head == Head::Members;
+    let usable = |fact: &usize| {
+        let stated = &paper.facts[*fact].reading;
+        !excluded.contains(fact) && (has_sets || !is_membership(&stated.claim)) && !stated.is_overridden_in(reading)
+    };
+    let has_directives = !reading.declarations.variables.is_empty();
     let latest = || step.scope.iter().rev().copied().filter(usable);
     let fact = |at: &usize| &paper.facts[*at];
     let mut chosen: IndexSet<usize> = latest().filter(|at| fact(at).origin == Origin::Directive).collect();
@@ -38,12 +45,12 @@ pub fn select(paper: &Paper, step: &Step, reading: &Reading, excluded: &BTreeSet
     let claims = latest().filter(|at| matches!(fact(at).origin, Origin::Claim(_))).take(NEAR).enumerate();
     let rank = |(age, at): (usize, usize)| {
         let (common, all) = (shared(fact(&at), &keys), fact(&at).keys.len());
-        let is_related = common > 0 && (2 * common >= all || common == own.len() || age < 3);
+        let is_related = has_directives || common > 0 && (2 * common >= all || common == own.len() || age < 3);
         is_related.then(|| (age + 8 * (all - common), at))
     };
     let mut claims: Vec<(usize, usize)> = claims.filter_map(rank).collect();
     claims.sort();
-    claims.truncate(MOST_CLAIMS);
+    claims.truncate(if has_directives { 2 * MOST_CLAIMS } else { MOST_CLAIMS });
 
     let mut definitions = 0;
     for round in 0..3 {

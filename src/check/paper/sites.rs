@@ -62,6 +62,8 @@ fn collect(site: Site, meaning: &mut Meaning, found: &mut Vec<Site>) {
             let var = meaning.fresh(&var.name, var.sort);
             let guard = set.filter(|_| at == 1).map_or(Term::truth(true), |set| set.apply(&var.term()));
             inner.term = part.apply(&var.term());
+            let tests = supposed(&inner.term).0;
+            let guard = if term.is(Op::Forall) { Term::join(Op::And, tests) } else { guard };
             inner.binders.push((var, guard));
         }
         collect(inner, meaning, found);
@@ -109,4 +111,14 @@ impl Matcher<'_> {
             }
         }
     }
+}
+
+/// The premises of a chain of implications, and its conclusion.
+pub fn supposed(statement: &Term) -> (Vec<Term>, Term) {
+    let (mut premises, mut rest) = (Vec::new(), statement);
+    while let Some([premise, conclusion]) = rest.arguments(Op::Implies) {
+        premises.push(premise.clone());
+        rest = conclusion;
+    }
+    (premises, rest.clone())
 }

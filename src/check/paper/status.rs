@@ -1,6 +1,7 @@
 //! What a step of a paper is told.
 
 use crate::check::Verdict;
+use crate::latex::{Paper, Place};
 use crate::syntax::Span;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -83,31 +84,46 @@ pub struct Flag {
 pub enum Evidence {
     /// The kernel confirmed a counterexample, and nothing is in doubt.
     Counterexample,
-    /// One edit mends it and the step beside it.
-    Chain,
     /// One edit makes it an identity.
     Algebra,
     /// A theorem gives the range of each of its symbols, and has a counterexample.
     Statement,
     /// The opposite inequality holds.
     Reversed,
+    /// It is an inequality that holds with another constant.
+    Constant,
     /// One edit makes it follow from the text.
     Context,
 }
 
 #[derive(Clone, Debug)]
 pub struct Edit {
-    /// In the file of the step, if it is there.
-    pub span: Option<Span>,
+    /// In the file of the step.
+    pub span: Span,
+    /// Where it starts, from 1.
+    pub line: usize,
+    pub column: usize,
     pub old: String,
     pub new: String,
 }
 
 impl Edit {
+    pub fn new(paper: &Paper, place: Place, new: String) -> Edit {
+        let (source, span) = (&paper.files[place.file], paper.span(place));
+        Edit {
+            span,
+            line: source.line(span.start),
+            column: source.column(span.start),
+            old: source.slice(span).to_string(),
+            new,
+        }
+    }
+
     pub fn described(&self) -> String {
+        let old = self.old.split_whitespace().collect::<Vec<_>>().join(" ");
         match self.new.as_str() {
-            "" => format!("holds without `{}`", self.old),
-            new => format!("holds with `{new}` in place of `{}`", self.old),
+            "" => format!("holds without `{old}`"),
+            new => format!("holds with `{new}` in place of `{old}`"),
         }
     }
 }

@@ -1,123 +1,90 @@
 //! Tests a step in worlds where its premises hold. That decides nothing: it chooses the premises, and what to try.
 
 use super::problem::{Basis, Premise, Problem, Routine};
+use super::sites::supposed;
 use crate::kernel::{Op, Term, plain};
 use crate::latex::{Kind, Role};
 use crate::prove::derived::conjuncts;
 use crate::sample::world::{Behaviour, Compiled, Search, Signature, World};
 
-/// How many worlds are looked for, and from how many seeds.
-const WORLDS: usize = 5;
-const SEEDS: u64 = 9;
-
 pub struct Trial {
     pub signature: Signature,
-    /// The parts of each premise that worlds can test.
+    /// The parts of each premise that worlds can test. The last entry is for the step's own conditions.
     tests: Vec<Vec<Compiled>>,
-    /// The premises that hold together in `worlds`.
-    pub kept: Vec<usize>,
-    /// Whether a fact was left out, since no world was found for it and the others.
-    pub has_dropped_fact: bool,
-    pub worlds: Vec<World>,
+    /// The routine conditions and the bounds on single symbols, as far as they hold together, and a world of them.
+    base: Vec<usize>,
+    world: Option<World>,
+    /// The other facts, the likeliest to be needed first.
+    facts: Vec<usize>,
+    /// The premises that were left out, since no world was found for them and the others.
+    pub dropped: Vec<usize>,
 }
 
 pub enum Finding {
-    Holds,
+    /// No world of these premises was found in which it fails.
+    Holds(Vec<usize>),
+    /// All the premises hold in this world, and it does not.
     Fails(World),
-    /// Worlds cannot evaluate it.
-    Untested,
 }
 
 impl Trial {
     pub fn new(problem: &Problem) -> Trial {
-        let mut signature = Signature::default();
-        for unknown in problem.meaning.unknowns.values() {
-            signature.declare(&unknown.var, behaviour(unknown.kind));
-        }
-        for Premise { term, basis } in &problem.premises {
-            match (basis, conjuncts(term).iter().find_map(|part| part.as_in_int()?.spine().0.as_var().cloned())) {
-                (_, Some(var)) => signature.declare(&var, Behaviour::Count),
-                (Basis::Routine(Routine::Positive(var)), _) if !signature.is(var, Behaviour::Count) => {
-                    signature.declare(var, Behaviour::Positive)
-                }
-                _ => {}
-            }
-        }
+        let mut signature = signature(problem);
         let compile =
             |premise: &Premise| conjuncts(&premise.term).iter().filter_map(|part| signature.compile(part)).collect();
-        let tests = problem.premises.iter().map(compile).collect();
-        let mut trial = Trial {
-            signature,
-            tests,
-            kept: (0..problem.premises.len()).collect(),
-            has_dropped_fact: false,
-            worlds: Vec::new(),
-        };
-        let mut claim = plain(&problem.goal);
-        let mut supposed = Vec::new();
-        while let Some([premise, rest]) = claim.arguments(Op::Implies) {
-            supposed.extend(trial.signature.compile(premise));
-            claim = rest.clone();
-        }
+        let mut tests: Vec<Vec<Compiled>> = problem.premises.iter().map(compile).collect();
         // Worlds in which the step's own conditions fail say nothing of it.
-        trial.tests.push(supposed);
-        trial.kept.insert(0, problem.premises.len());
-        trial.worlds = trial.find(&trial.kept, None, WORLDS, 4);
-        if trial.worlds.is_empty() {
-            trial.keep_consistent(problem);
+        tests.push(supposed(&plain(&problem.goal)).0.iter().filter_map(|premise| signature.compile(premise)).collect());
+        let is_fact = |at: &usize| {
+            problem
+                .premises
+                .get(*at)
+                .is_some_and(|it| matches!(it.basis, Basis::Fact { .. }) && !is_bound_on_atom(&it.term))
+        };
+        let (mut facts, mut base): (Vec<usize>, Vec<usize>) = (0..tests.len()).partition(is_fact);
+        let own = problem.goal.vars();
+        facts.sort_by_cached_key(|at| {
+            problem.premises[*at].term.vars().iter().filter(|var| !own.contains(var)).count().min(3)
+        });
+        base.sort_by_key(|at| rank(problem, *at));
+        let mut trial = Trial { signature, tests, base, world: None, facts, dropped: Vec::new() };
+        trial.world = trial.find(&trial.base, &[], None);
+        if trial.world.is_none() {
+            for at in std::mem::take(&mut trial.base) {
+                trial.base.push(at);
+                match trial.find(&trial.base, &[], trial.world.as_ref()) {
+                    Some(world) => trial.world = Some(world),
+                    None => trial.dropped.extend(trial.base.pop()),
+                }
+            }
         }
         trial
     }
 
-    fn wanted(&self, premises: &[usize]) -> Vec<(&Compiled, bool)> {
-        premises.iter().flat_map(|at| &self.tests[*at]).map(|test| (test, true)).collect()
+    /// A world of these premises in which each of `more` has the truth beside it.
+    fn find(&self, premises: &[usize], more: &[(&Compiled, bool)], near: Option<&World>) -> Option<World> {
+        let tests = premises.iter().flat_map(|at| &self.tests[*at]).map(|test| (test, true));
+        let wanted: Vec<(&Compiled, bool)> = tests.chain(more.iter().copied()).collect();
+        let warm = near.and_then(|world| Search::from(world.clone(), &self.signature, &wanted));
+        warm.or_else(|| {
+            (0..3).find_map(|seed| Search::find(&self.signature, &wanted, seed + 3 * u64::from(near.is_some())))
+        })
     }
 
-    /// Up to `count` worlds of these premises and one more proposition. It gives up after `patience` failures in a row.
-    fn find(&self, premises: &[usize], more: Option<(&Compiled, bool)>, count: usize, patience: u64) -> Vec<World> {
-        let wanted = [self.wanted(premises), Vec::from_iter(more)].concat();
-        let mut worlds = Vec::new();
-        for seed in 0..SEEDS {
-            worlds.extend(Search::find(&self.signature, &wanted, seed));
-            if worlds.len() == count || worlds.is_empty() && seed + 1 == patience {
-                break;
-            }
-        }
-        worlds
+    /// A world of all the premises, near this one, in which each of `more` has the truth beside it.
+    pub fn moved(&self, world: &World, more: &[(&Compiled, bool)]) -> Option<World> {
+        let tests = self.base.iter().chain(&self.facts).flat_map(|at| &self.tests[*at]).map(|test| (test, true));
+        Search::from(world.clone(), &self.signature, &tests.chain(more.iter().copied()).collect::<Vec<_>>())
     }
 
-    /// Keeps each premise that holds together with the surer ones.
-    fn keep_consistent(&mut self, problem: &Problem) {
-        let rank = |at: &usize| match problem.premises.get(*at).map(|premise| &premise.basis) {
-            None => 0,
-            Some(Basis::Fact { fact, is_sure: true })
-                if problem.paper.facts[*fact].is_firm && problem.paper.facts[*fact].is_given() =>
-            {
-                1
-            }
-            Some(Basis::Routine(Routine::Defined | Routine::Whole) | Basis::Notation) => 2,
-            Some(Basis::Fact { is_sure: true, .. }) => 3,
-            Some(Basis::Routine(Routine::Positive(_))) => 4,
-            Some(_) => 5,
-        };
-        let mut order = std::mem::take(&mut self.kept);
-        order.sort_by_key(rank);
-        let mut world: Option<World> = None;
-        for at in order {
-            self.kept.push(at);
-            let wanted = self.wanted(&self.kept);
-            let near = world.clone().and_then(|world| Search::from(world, &self.signature, &wanted));
-            match near.or_else(|| (0..2).find_map(|seed| Search::find(&self.signature, &wanted, seed))) {
-                Some(found) => world = Some(found),
-                None => {
-                    self.kept.pop();
-                    self.has_dropped_fact |= rank(&at) <= 3;
-                }
-            }
-        }
-        self.kept.sort();
-        self.worlds = self.find(&self.kept, None, WORLDS - 1, 4);
-        self.worlds.extend(world);
+    /// Whether the worlds are outside what the text surely gives or cites for the step.
+    pub fn has_dropped_sure_fact(&self, problem: &Problem) -> bool {
+        let is_cited = |at: usize| matches!(problem.premises.get(at), Some(Premise { basis: Basis::Fact { fact, .. }, .. }) if problem.step.cited.contains(fact));
+        self.dropped.iter().any(|at| rank(problem, *at) <= 1 || is_cited(*at))
+    }
+
+    pub fn premises(&self) -> Vec<usize> {
+        [&self.base[..], &self.facts].concat()
     }
 
     /// Whether worlds see all that a premise says. That a mean is finite, or a supremum exists, is true in each.
@@ -127,60 +94,58 @@ impl Trial {
             .all(|part| part.has_op(Op::HasMean) || part.is(Op::Exists) || self.signature.compile(part).is_some())
     }
 
-    /// Whether a world is found in which these premises hold.
+    /// Whether a world is found in which these premises hold, with the step's own conditions.
     pub fn are_consistent(&self, premises: &[usize]) -> bool {
-        premises.iter().all(|at| self.kept.contains(at)) && !self.worlds.is_empty()
-            || !self.find(premises, None, 1, 6).is_empty()
+        self.find(&[premises, &[self.tests.len() - 1]].concat(), &[], self.world.as_ref()).is_some()
     }
 
-    /// Looks for a world of the kept premises, and of `also`, in which a plain proposition fails.
-    pub fn test(&mut self, goal: &Term, also: Option<&Term>) -> Finding {
-        let Some(compiled) = self.signature.compile(goal) else { return Finding::Untested };
-        let also = also.and_then(|term| self.signature.compile(term));
-        let fits = |world: &&World| also.as_ref().is_none_or(|also| world.truth(also, &self.signature) == Some(true));
-        let truths: Vec<_> =
-            self.worlds.iter().filter(fits).map(|world| (world, world.truth(&compiled, &self.signature))).collect();
-        if let Some((world, _)) = truths.iter().find(|(_, truth)| *truth == Some(false)) {
-            return Finding::Fails((*world).clone());
-        }
-        if also.is_none() && truths.iter().all(|(_, truth)| truth.is_none()) {
-            return Finding::Untested;
-        }
-        let wanted =
-            [self.wanted(&self.kept), also.iter().map(|also| (also, true)).collect(), vec![(&compiled, false)]]
-                .concat();
-        let turns = if goal.is(Op::Eq) && also.is_none() { 1 } else { 3 };
-        let found =
-            self.worlds.iter().take(turns).find_map(|world| Search::from(world.clone(), &self.signature, &wanted));
-        found.map_or(Finding::Holds, Finding::Fails)
-    }
-
-    /// Whether no world of these premises is found in which the goal fails.
-    pub fn gives(&self, premises: &[usize], goal: &Compiled) -> bool {
-        let wanted = [self.wanted(premises), vec![(goal, false)]].concat();
-        (0..3).all(|seed| Search::find(&self.signature, &wanted, seed).is_none())
-    }
-
-    /// The kept premises without the facts that the goal does not seem to need.
-    pub fn needed(&mut self, problem: &Problem, goal: &Term) -> Vec<usize> {
-        let Some(goal) = self.signature.compile(goal) else { return self.kept.clone() };
-        let is_spare = |at: &usize| {
-            problem
-                .premises
-                .get(*at)
-                .is_some_and(|it| matches!(it.basis, Basis::Fact { .. }) && !is_bound_on_atom(&it.term))
-        };
-        let (spare, mut needed): (Vec<usize>, Vec<usize>) = self.kept.iter().partition(|at| is_spare(at));
-        if !spare.is_empty() && !self.gives(&needed, &goal) {
-            needed = self.kept.clone();
-            for at in spare.iter().rev() {
-                let others: Vec<usize> = needed.iter().copied().filter(|other| other != at).collect();
-                if self.gives(&others, &goal) {
-                    needed = others;
+    /// Looks for a world of the premises and of `also` in which a plain proposition fails. A fact is taken in only when
+    /// such a world breaks it, so that few are left to the prover if there is none.
+    pub fn test(&mut self, goal: &Term, also: Option<&Compiled>) -> Finding {
+        let compiled = self.signature.compile(goal);
+        let is_decided =
+            |goal: &Compiled| self.world.as_ref().is_some_and(|world| world.truth(goal, &self.signature).is_some());
+        let Some(goal) = compiled.filter(is_decided) else { return Finding::Holds(self.premises()) };
+        let more: Vec<(&Compiled, bool)> = also.map(|also| (also, true)).into_iter().chain([(&goal, false)]).collect();
+        let (mut active, mut latest) = (self.base.clone(), self.world.clone());
+        loop {
+            match self.find(&active, &more, latest.as_ref()) {
+                Some(world) => latest = Some(world),
+                None if active.len() == self.base.len()
+                    || self.find(&active, &more[..more.len() - 1], latest.as_ref()).is_some() =>
+                {
+                    return Finding::Holds(active);
+                }
+                None if also.is_some() => return Finding::Fails(latest.expect("a fact was taken in")),
+                None => {
+                    let dropped = active.pop();
+                    self.facts.retain(|fact| Some(*fact) != dropped);
+                    self.dropped.extend(dropped);
                 }
             }
+            let world = latest.as_ref().expect("the base has one");
+            let is_broken =
+                |at: &&usize| self.tests[**at].iter().any(|test| world.truth(test, &self.signature) != Some(true));
+            match self.facts.iter().filter(|at| !active.contains(at)).find(is_broken) {
+                Some(fact) => active.push(*fact),
+                None => return Finding::Fails(world.clone()),
+            }
         }
-        needed
+    }
+}
+
+/// Where premises conflict, that of lower rank stays.
+fn rank(problem: &Problem, premise: usize) -> u8 {
+    match problem.premises.get(premise).map(|premise| &premise.basis) {
+        None => 0,
+        Some(Basis::Fact { fact, is_sure: true })
+            if problem.paper.facts[*fact].is_firm && problem.paper.facts[*fact].is_given() =>
+        {
+            1
+        }
+        Some(Basis::Routine(Routine::Defined | Routine::Whole) | Basis::Notation) => 2,
+        Some(Basis::Fact { .. }) => 3,
+        Some(Basis::Routine(_)) => 4,
     }
 }
 
@@ -190,17 +155,30 @@ fn is_bound_on_atom(term: &Term) -> bool {
         Some((Op::Le | Op::Lt, [a, b])) => {
             a.fresh_id() == 0 && b.as_op().is_none() || b.fresh_id() == 0 && a.as_op().is_none()
         }
-        other => other.is_none() || part.is(Op::True),
+        _ => part.as_in_int().is_some() || part.is(Op::True),
     })
 }
 
-fn behaviour(kind: Kind) -> Behaviour {
-    match kind {
-        Kind::Opaque(Role::Norm) => Behaviour::Magnitude,
-        Kind::Opaque(Role::Product) => Behaviour::Product,
-        Kind::Opaque(Role::Power) => Behaviour::Power,
-        Kind::Opaque(Role::Identity) => Behaviour::Identity,
-        Kind::Outcome => Behaviour::Outcome,
-        _ => Behaviour::Signed,
+fn signature(problem: &Problem) -> Signature {
+    let mut signature = Signature::default();
+    for unknown in problem.meaning.unknowns.values() {
+        let behaviour = match unknown.kind {
+            Kind::Opaque(Role::Norm) => Behaviour::Magnitude,
+            Kind::Opaque(Role::Product) => Behaviour::Product,
+            Kind::Opaque(Role::Power) => Behaviour::Power,
+            Kind::Opaque(Role::Identity) => Behaviour::Identity,
+            Kind::Outcome => Behaviour::Outcome,
+            _ => Behaviour::Signed,
+        };
+        signature.declare(&unknown.var, behaviour);
     }
+    for premise in &problem.premises {
+        if let Basis::Routine(Routine::Positive(var)) = &premise.basis {
+            signature.declare(var, Behaviour::Positive);
+        }
+    }
+    for part in problem.premises.iter().flat_map(|premise| conjuncts(&premise.term)) {
+        part.as_in_int().and_then(|it| it.spine().0.as_var()).inspect(|var| signature.declare(var, Behaviour::Count));
+    }
+    signature
 }

@@ -22,6 +22,8 @@ pub struct Frame {
     pub labels: Vec<String>,
     /// Whether it has a formula or a condition that is not read, or refers to another place.
     pub is_incomplete: bool,
+    /// Whether it has spoken of a contradiction.
+    pub is_absurd: bool,
     /// The conditions of its sentences that have a conclusion.
     pub conditions: Vec<Vec<usize>>,
     first_fact: usize,
@@ -93,7 +95,8 @@ impl Reader {
     fn leave_section(&mut self) {
         for entry in self.scope.end(|entry| entry.life <= Life::Block) {
             let lasts = match self.paper.facts[entry.fact].origin {
-                Origin::Definition(_) => true,
+                // A number is the choice of one example or experiment.
+                Origin::Definition(_) => self.paper.facts[entry.fact].keys.len() > 1,
                 Origin::Hypothesis => self.is_setting,
                 _ => false,
             };
@@ -105,6 +108,7 @@ impl Reader {
     }
 
     pub(super) fn paragraph(&mut self) {
+        self.is_absurd = false;
         let depth = self.frames.len();
         self.scope.end(|entry| entry.life <= Life::Paragraph && entry.depth == depth);
     }
@@ -162,6 +166,7 @@ impl Reader {
             theorem,
             labels,
             is_incomplete: false,
+            is_absurd: false,
             conditions,
             first_fact,
             first_step,

@@ -9,6 +9,7 @@ use crate::elaborate::{Declaration, Symbol};
 use crate::kernel::{Sort, Term};
 use crate::latex::directive::{self, Directive};
 use crate::latex::formula::{Expr, Head};
+use crate::latex::layout::{Item, latex};
 use crate::latex::model::{Origin, Passage, Reading, Stance, Step};
 use crate::latex::outline::Environment;
 use crate::latex::tex::{Place, Token};
@@ -50,10 +51,7 @@ impl Reader {
                 declarations.borrowed.retain(|(var, _)| *var.name != definition.name.text);
                 declarations.ambient.define(&definition)?;
             }
-            Directive::Alias(items, value) => {
-                let term = self.term(&value, &Sort::Real)?;
-                Arc::make_mut(&mut self.declarations).aliases.push((items, term));
-            }
+            Directive::Alias(items, value) => self.alias(items, value)?,
             Directive::Have(fact, reasons) => self.have(&fact, &reasons, place)?,
             Directive::By(reasons) => {
                 let (facts, lemmas) = self.reasons(&reasons)?;
@@ -80,6 +78,22 @@ impl Reader {
     fn term(&mut self, expr: &tree::Expr, sort: &Sort) -> Result<Term, Diagnostic> {
         self.borrow(expr, &[]);
         Arc::make_mut(&mut self.declarations).ambient.term(expr, sort)
+    }
+
+    fn alias(&mut self, items: Vec<Item>, value: tree::Expr) -> Result<(), Diagnostic> {
+        self.borrow(&value, &[]);
+        let declarations = Arc::make_mut(&mut self.declarations);
+        // No name that can be typed has a space.
+        let name = crate::syntax::Name { text: format!("alias {}", declarations.renamed.len()), span: value.span };
+        let known = value.as_name().filter(|name| declarations.ambient.is_declared(name)).map(String::from);
+        declarations.ambient.define(&tree::Definition { name: name.clone(), parameters: Vec::new(), body: value })?;
+        match declarations.ambient.arity(&name.text) {
+            Some(0) => declarations.aliases.push((items, declarations.ambient.call(&name.text, Vec::new())?)),
+            Some(_) => declarations.renamed.push((latex(&items), known.unwrap_or(name.text))),
+            // A set or a distribution stays as opaque as it was.
+            None => {}
+        }
+        Ok(())
     }
 
     fn known(&self, term: Term, place: Place) -> Reading {
@@ -140,6 +154,7 @@ impl Reader {
             is_inline: false,
             reading: Ok(reading.clone()),
             doubts: Vec::new(),
+            is_hypothetical: false,
             scope: self.scope.facts(),
             cited,
             lemmas,

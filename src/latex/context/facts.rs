@@ -15,6 +15,13 @@ pub fn defined(claim: &Expr) -> Option<&str> {
     (!value.nodes().contains(&name)).then_some(key)
 }
 
+/// The arguments of a defined symbol that its value depends on. `f(x) = 1` may be about one `x` only.
+pub fn parameters(definition: &Expr) -> Vec<String> {
+    let (name, value) = (&definition.parts[0], &definition.parts[1]);
+    let keys = name.parts.iter().filter(|part| part.parts.is_empty()).filter_map(Expr::key);
+    keys.filter(|key| value.mentions(key)).map(String::from).collect()
+}
+
 /// Whether a claim is `x = f(x)`, which in prose or an algorithm is an assignment.
 pub fn is_assignment(claim: &Expr) -> bool {
     claim.is(Op::Eq) && claim.parts[0].key().is_some() && claim.parts[1].nodes().contains(&&claim.parts[0])

@@ -1,7 +1,7 @@
 //! Makes the steps and facts of one formula.
 
 use super::Reader;
-use super::facts::{defined, is_about_named_set, is_assignment, is_range};
+use super::facts::{defined, is_about_named_set, is_assignment, is_range, parameters};
 use super::scope::Life;
 use super::sentences::Shared;
 use crate::kernel::Op;
@@ -30,6 +30,14 @@ pub struct Laid {
 }
 
 impl Laid {
+    fn compares(&self) -> bool {
+        self.chains
+            .iter()
+            .flatten()
+            .flat_map(|chain| &chain.relations)
+            .any(|sign| sign.is_among("= < > \\le \\ge \\ne"))
+    }
+
     pub fn states(&self) -> bool {
         self.is_display
             || !self.described.is_empty()
@@ -127,7 +135,12 @@ impl Reader {
                 self.last_side = chains.last().map(|chain| (chain.sides[0].clone(), None));
                 self.unread(&mut work, laid.place, "it has no relation".to_string())
             }
-            Ok(chains) => (0..chains.len()).for_each(|at| self.chain(&mut work, chains, at)),
+            Ok(chains) => {
+                // A definition may stand after the claim that uses it.
+                let mut order: Vec<usize> = (0..chains.len()).collect();
+                order.sort_by_key(|at| !chains[*at].is_definition());
+                order.into_iter().for_each(|at| self.chain(&mut work, chains, at));
+            }
             Err(reason) => self.unread(&mut work, laid.place, reason.clone()),
         }
         if !work.purpose.is_claim() {
@@ -146,7 +159,8 @@ impl Reader {
     /// Notes the passage, and what its labels stand for.
     fn record(&mut self, Work { laid, steps, facts, .. }: Work) {
         for (label, place) in &laid.labels {
-            let chain = facts.iter().rfind(|(start, _)| start <= place).or(facts.first());
+            let chain =
+                facts.iter().filter(|(start, _)| start <= place).max_by_key(|(start, _)| *start).or(facts.first());
             self.labelled.insert(label.clone(), chain.map(|(_, facts)| facts.clone()).unwrap_or_default());
         }
         if laid.is_display {
@@ -170,7 +184,7 @@ impl Reader {
 
     fn unread(&mut self, work: &mut Work, place: Place, reason: Unread) {
         self.frames.last_mut().into_iter().for_each(|frame| frame.is_incomplete = true);
-        if let Some(directive) = work.assumed.filter(|_| !reason.contains("may qualify")) {
+        if let Some(directive) = work.assumed {
             return self.fail(
                 directive,
                 crate::syntax::Diagnostic::unplaced(format!("the display to assume is not read: {reason}")),
@@ -180,7 +194,7 @@ impl Reader {
             work.shared.is_restricted = true;
             work.shared.doubts.push("a condition in its sentence is not read".to_string());
         }
-        if work.laid.is_display || work.purpose.is_claim() && !reason.contains("is not an equation") {
+        if work.laid.is_display || work.purpose.is_claim() && work.laid.compares() {
             self.step(work, place, Stance::Asserted, Err(reason), None);
         }
     }
@@ -206,6 +220,9 @@ impl Reader {
             is_inline: !work.laid.is_display,
             reading,
             doubts: work.shared.doubts.clone(),
+            is_hypothetical: work.shared.is_restricted
+                || self.is_absurd
+                || self.frames.iter().any(|frame| frame.is_absurd),
             scope: self.scope.facts(),
             cited,
             lemmas,
@@ -333,8 +350,11 @@ impl Reader {
         let reading = link.read(&self.paper.usage, &self.declarations, Ambiguities::default());
         let reading = reading.map_err(|reason| self.unread(work, place, reason)).ok()?;
         let name = defined(&reading.claim).map(String::from);
-        let is_new =
-            name.as_ref().is_some_and(|key| !self.seen.contains(key) && reading.claim.parts[0].as_symbol().is_some());
+        let is_new = name.as_ref().is_some_and(|key| {
+            !self.seen.contains(key)
+                && reading.claim.parts[0].as_symbol().is_some()
+                && !reading.claim.parts[1].mentions(key)
+        });
         self.seen.extend(reading.keys());
         let is_marked = link.sign.is_among("\\coloneqq \\eqqcolon");
         let is_plain = !chain.is_qualified && !work.is_alternative && chain.arrow.is_none();
@@ -370,8 +390,10 @@ impl Reader {
             self.forget(reading.claim.parts[0].key().unwrap_or_default());
             self.unread(work, place, "it is an assignment, not a definition".to_string());
         } else if is_unread_here || work.is_alternative {
-            let reason = doubts.first().cloned().unwrap_or_else(|| "\"or\" may qualify it".to_string());
-            self.unread(work, place, reason);
+            // It is no fact, but the line that assumes it is not at fault.
+            let (reason, assumed) = (doubts.first().cloned(), work.assumed.take());
+            self.unread(work, place, reason.unwrap_or_else(|| "\"or\" may qualify it".to_string()));
+            work.assumed = assumed;
         } else {
             let defines = is_marked || is_new || work.assumed.is_none() && life == Life::Block;
             let origin = name.filter(|_| defines).map_or(Origin::Hypothesis, Origin::Definition);
@@ -404,16 +426,7 @@ impl Reader {
             reading.premises.extend(conditions.map(|fact| self.paper.facts[*fact].reading.claim.clone()));
         }
         let is_supposed = life <= Life::Case;
-        let parameters = match origin {
-            Origin::Definition(_) => reading.claim.parts[0]
-                .parts
-                .iter()
-                .filter(|part| part.parts.is_empty())
-                .filter_map(Expr::key)
-                .map(String::from)
-                .collect(),
-            _ => Vec::new(),
-        };
+        let parameters = if matches!(origin, Origin::Definition(_)) { parameters(&reading.claim) } else { Vec::new() };
         let origin = if work.assumed.is_some() { Origin::Directive } else { origin };
         let is_sure =
             is_firm && (work.assumed.is_some() || is_condition || !work.shared.is_hedged && !work.shared.is_restricted);
@@ -456,6 +469,7 @@ impl Reader {
         }
         let step = self.step(work, place, stance, Ok(reading.clone()), Some(link));
         self.paper.steps[step].doubts.extend_from_slice(doubts);
+        self.paper.steps[step].is_hypothetical |= chain.is_qualified || chain.doubt.is_some();
         if stance == Stance::Asserted && !chain.is_qualified {
             // A row that follows from the one before is claimed outright.
             if chain.starts_row

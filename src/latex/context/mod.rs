@@ -38,6 +38,8 @@ struct Reader {
     subject: Option<usize>,
     /// Whether the hypotheses of this section hold in the rest of the paper.
     is_setting: bool,
+    /// Whether this paragraph has spoken of a contradiction.
+    is_absurd: bool,
     /// The facts that each label, or each name from a `% leq:` line, stands for.
     labelled: FxHashMap<String, Vec<usize>>,
     declarations: Arc<Declarations>,
@@ -56,7 +58,7 @@ pub fn read(events: Vec<Event>, files: Vec<Arc<Source>>, module: Arc<Module>) ->
     let declarations = Arc::new(Declarations::new(Ambient::new(&module)));
     let (passages, steps, facts, usage) = (Vec::new(), Vec::new(), Vec::new(), Usage::default());
     let paper = Paper { module, files, passages, steps, facts, has_binary_logarithms: false, skipped: 0, usage };
-    let (errors, layouts, formula, scope, frames, theorems, subject, is_setting) = Default::default();
+    let (errors, layouts, formula, scope, frames, theorems, subject, is_setting, is_absurd) = Default::default();
     let (labelled, variables, is_skipped, pending, last_side, seen, spellings) = Default::default();
     let mut reader = Reader {
         paper,
@@ -68,6 +70,7 @@ pub fn read(events: Vec<Event>, files: Vec<Arc<Source>>, module: Arc<Module>) ->
         theorems,
         subject,
         is_setting,
+        is_absurd,
         labelled,
         declarations,
         variables,

@@ -78,8 +78,10 @@ impl Reader {
             let depth = self.frames.len();
             self.scope.end(|entry| entry.life == Life::Case && entry.depth == depth);
         }
+        self.is_absurd |= sentence.is_absurd;
         let mut shared = Shared {
             is_hedged: sentence.hedge.is_some(),
+
             is_restricted: sentence.has_unread_condition,
             ..Shared::default()
         };
@@ -95,6 +97,7 @@ impl Reader {
             }
         }
         if let Some(frame) = self.frames.last_mut() {
+            frame.is_absurd |= sentence.is_absurd;
             frame.is_incomplete |= !shared.doubts.is_empty() || !shared.cited.is_empty();
         }
         let is_claim = |at: &usize| self.purpose(sentence.moods[*at], laid[*at].as_ref()).is_claim();
@@ -116,23 +119,31 @@ impl Reader {
 
     fn formulas(&mut self, mut formulas: Vec<(Purpose, Mood, Laid)>, shared: &mut Shared) {
         let first_passage = self.paper.passages.len();
-        // What follows one display and not the next may rest on the first.
-        let mut displays = 0;
-        formulas.sort_by_cached_key(|(purpose, _, laid)| {
+        // What follows a display is about that display, unless it leads straight into the next.
+        let leads_on: Vec<bool> =
+            (0..formulas.len()).map(|at| formulas.get(at + 1).is_some_and(|(.., next)| next.is_display)).collect();
+        let (mut displays, mut leads_on) = (0, leads_on.into_iter());
+        formulas.sort_by_cached_key(|(purpose, mood, laid)| {
             displays += usize::from(laid.is_display);
+            let is_forward = leads_on.next() == Some(true) && displays > 0 && mood.cue != Some(Cue::Define);
             let rank = match purpose {
-                Purpose::Condition { .. } => return (0, 0),
-                _ if laid.is_display => 2,
-                Purpose::Hypothesis { .. } => 0,
-                Purpose::Reason => 1,
-                _ => 3,
+                _ if laid.is_display => 3,
+                _ if is_forward => 4,
+                Purpose::Condition { .. } => 0,
+                Purpose::Hypothesis { .. } => 1,
+                Purpose::Reason => 2,
+                Purpose::Claim(_) => 4,
             };
-            (displays, rank)
+            // "Let \[…\] for all `t`" restricts a display that came first.
+            (if rank == 0 && displays == 1 { 0 } else { displays }, rank)
         });
         for (purpose, mood, laid) in formulas {
             self.read_formula(laid, purpose, mood, shared);
         }
-        self.paper.passages[first_passage..].sort_by_key(|passage| passage.place);
+        let passages = &mut self.paper.passages[first_passage..];
+        if passages.iter().all(|passage| passage.place.file == passages[0].place.file) {
+            passages.sort_by_key(|passage| passage.place);
+        }
     }
 
     /// A condition lasts for its sentence. One that may go on, as a case does, is kept, but no longer for certain.

@@ -80,6 +80,11 @@ impl Chain {
         self.is_range() || self.sides.iter().all(|side| side.iter().filter(|item| item.token() != "-").count() == 1)
     }
 
+    /// `c := 3`
+    pub fn is_definition(&self) -> bool {
+        self.relations.len() == 1 && self.has_only("\\coloneqq") && self.arrow.is_none() && !self.sides[0].is_empty()
+    }
+
     fn has_only(&self, relations: &str) -> bool {
         self.relations.iter().all(|relation| relation.is_among(relations))
     }
@@ -88,7 +93,7 @@ impl Chain {
     fn role_of(&self, next: &Chain) -> Option<Role> {
         let is_about_it = next.subjects().iter().any(|name| self.mentions(name));
         let is_foreign = |item: &Item| symbol_name(item).is_some_and(|name| !self.mentions(&name));
-        if self.is_range() || self.relations.is_empty() {
+        if self.is_range() || self.relations.is_empty() || next.is_definition() {
             Some(Role::Claim)
         } else if next.has_only("\\in")
             || next.is_range() && (is_about_it || !next.has_only("="))
@@ -198,6 +203,7 @@ impl Builder {
         self.first = None;
         // The symbols of `x, y > 0` that wait for their relation.
         let (mut role, mut listed, mut is_universal) = (Role::Claim, Vec::new(), false);
+        let mut qualifier = None;
         let last_formula = phrases.iter().rposition(Phrase::has_relation).filter(|_| is_last);
         for (at, phrase) in phrases.iter().enumerate() {
             let was_condition = role == Role::Condition;
@@ -220,19 +226,38 @@ impl Builder {
             }
             let is_of_condition = was_condition || role == Role::Condition;
             if let Some(words) = phrase.qualifier().or(phrase.further_words().filter(|_| is_of_condition)) {
-                self.doubt(unread_condition(&words.to_string()));
-                self.targets().iter_mut().for_each(|target| target.is_qualified = true);
+                qualifier = Some(unread_condition(&words.to_string()));
+            }
+            // Words that run on into more mathematics may be part of the claim.
+            let runs_on =
+                at > 0 && phrases[at - 1].items.last().is_some_and(|last| !last.is_gap()) && !phrase.items.is_empty();
+            if role == Role::Remark && runs_on && phrase.before.first().is_some_and(|first| first.token().is_empty()) {
+                qualifier = Some(unread_condition(&latex(&phrase.before)));
+                self.chains
+                    .last_mut()
+                    .into_iter()
+                    .for_each(|last| last.extend(&[Item::sign("\\inwords", phrase.before[0].place)]));
             }
             let follows_digits = at > 0 && phrases[at - 1].items.last().is_some_and(Item::is_bare_number);
             if follows_digits && phrase.follows_comma() && phrase.is_digits() && role != Role::Condition {
-                self.doubt("a comma between digits may be a decimal point; write `{,}` or a full stop".into());
-                self.targets().iter_mut().for_each(|target| target.is_qualified = true);
+                qualifier = Some("a comma between digits may be a decimal point; write `{,}` or a full stop".into());
             }
             if found.is_none() {
                 let formula = latex(&phrase.items);
                 self.doubt(format!(
                     "`{formula}` is read as a claim, but may be a condition; put `\\text{{and}}` or `\\text{{for}}` before it"
                 ));
+            }
+        }
+        if let Some(qualifier) = qualifier {
+            self.doubt(qualifier.clone());
+            self.targets().iter_mut().for_each(|target| target.is_qualified = true);
+            // "Or" joins this row to those around it, and "there exists" reaches over the rest.
+            if phrases.iter().any(Phrase::reaches_other_rows) {
+                for chain in self.chains.iter_mut().chain([&mut self.preamble]) {
+                    chain.is_qualified = true;
+                    chain.doubt.get_or_insert_with(|| qualifier.clone());
+                }
             }
         }
     }

@@ -37,8 +37,12 @@ impl Phrase {
         self.word("for").is_some() && self.word("some").is_none() || self.sign("\\forall").is_some()
     }
 
+    pub fn reaches_other_rows(&self) -> bool {
+        self.word("or exists s.t subject").is_some() || self.sign("\\exists \\vee").is_some()
+    }
+
     pub fn opens_claim(&self) -> bool {
-        self.word(SEQUELS).is_some()
+        self.word(SEQUELS).or(self.word("or")).is_some()
     }
 
     /// Whether it is only a number that a comma joins to the next, as in `0,5`.
@@ -92,18 +96,31 @@ impl Phrase {
     }
 }
 
-/// A word such as `\text{err}` may be a name. Other text is prose, as is a bracket that starts with it.
-fn is_prose(item: &Item, previous: Option<&Item>) -> bool {
+/// Whether an item is prose about the formula. Text that stands where a term should, or among terms, is part of it.
+fn is_prose(item: &Item, previous: Option<&Item>, next: Option<&Item>) -> bool {
     let wants_operand = previous.is_none_or(|previous| previous.is_operator() || previous.is_relation());
+    let is_apart = previous.is_some_and(Item::is_gap);
     match &item.shape {
+        Shape::Text(text) if words(text).next().is_some_and(|first| is_english(&first)) => true,
         Shape::Text(text) => {
-            let is_word = text.chars().all(|letter| letter.is_alphanumeric() || matches!(letter, '-' | '_'));
-            !is_word || is_english(text) || !wants_operand && previous.is_some_and(Item::is_gap)
+            let is_word = text.trim().chars().all(|letter| letter.is_alphanumeric() || matches!(letter, '-' | '_'));
+            let is_among_terms =
+                next.is_some_and(|next| next.is_operator() || next.is_relation()) || item.has_scripts();
+            match wants_operand {
+                true => !is_word && previous.is_none() && !is_among_terms || words(text).next().is_none(),
+                false => {
+                    is_apart
+                        || !is_among_terms && (!is_word || text.starts_with(' '))
+                        || words(text).any(|word| is_english(&word))
+                }
+            }
         }
-        Shape::Brackets(_, content, _) if !wants_operand => {
-            let is_tag = content.len() == 1 && previous.is_some_and(Item::is_gap);
-            let starts_with_text = |first: &Item| matches!(first.shape, Shape::Text(_)) && is_prose(first, previous);
-            is_tag || content.first().is_some_and(|first| starts_with_text(first) || is_connective(first))
+        Shape::Brackets(opening, content, _) if !wants_operand && (opening == "(" || opening == "[") => {
+            let is_remark = |first: &Item| match &first.shape {
+                Shape::Text(text) => is_apart || words(text).next().is_some_and(|word| lists(REASONS, &word)),
+                _ => is_connective(first),
+            };
+            content.len() == 1 && is_apart || content.first().is_some_and(is_remark)
         }
         _ => false,
     }
@@ -168,7 +185,7 @@ pub fn phrases(row: &[Item]) -> Vec<Phrase> {
             && row[at + 1..].iter().take_while(|next| !next.is_gap()).any(Item::is_relation);
         let separates = item.is_among(", ; . : \\implies \\iff \\impliedby \\Leftarrow \\forall \\exists")
             || may_join_claims
-            || is_prose(item, previous);
+            || is_prose(item, previous, row.get(at + 1));
         if last.is_some() && (separates || is_apart && phrase.has_relation()) {
             phrases.push(std::mem::take(&mut phrase));
         }

@@ -120,6 +120,11 @@ impl Parser<'_> {
         };
         let mut ranges: Vec<Range> = variables.iter().map(unstated).collect();
         let parts: Vec<&[Item]> = clauses(subscript).collect();
+        if parts.iter().any(|clause| {
+            clause.len() == 1 && !is_symbol(&clause[0]) || clause.iter().any(|item| item.token() == "\\dots")
+        }) {
+            return self.listed_range(subscript, ranges);
+        }
         let (mut waiting, mut filters, mut upper) = (Vec::new(), Vec::new(), operator.superscript.as_deref());
         for clause in &parts {
             let own = variables.iter().position(|it| it.to_string() == clause[0].to_string());
@@ -135,11 +140,6 @@ impl Parser<'_> {
                 Some(set) => waiting.drain(..).chain(own).for_each(|at| ranges[at].1 = set.clone()),
                 None => filters.push(*clause),
             }
-        }
-        if parts.iter().any(|clause| {
-            clause.len() == 1 && !is_symbol(&clause[0]) || clause.iter().any(|item| item.token() == "\\dots")
-        }) {
-            return self.listed_range(subscript, ranges);
         }
         self.bound.extend(ranges.iter().map(|(var, ..)| var.key.clone()));
         let mut tests: Vec<Expr> = filters.iter().map(|filter| self.event(filter)).collect::<Result<_, _>>()?;

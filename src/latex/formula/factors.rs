@@ -6,7 +6,7 @@ use super::{Expr, Head, Parsed, Parser, Role, Unread, quotient};
 use crate::kernel::Op;
 use crate::latex::Place;
 use crate::latex::display::conditions;
-use crate::latex::layout::{Item, Shape, extent, has_label, is_symbol, latex, word};
+use crate::latex::layout::{Item, Shape, extent, has_label, is_symbol, is_unknown_command, latex, word};
 use crate::number::Rational;
 
 impl Parser<'_> {
@@ -26,6 +26,7 @@ impl Parser<'_> {
     }
 
     fn primary(&mut self, rest: &mut &[Item]) -> Parsed {
+        let is_beside_factor = std::mem::take(&mut self.is_beside_factor);
         if let Some((length, term, has_exponent)) =
             self.declarations.alias(rest).filter(|_| !self.is_bound_in(&rest[..1]))
         {
@@ -44,8 +45,15 @@ impl Parser<'_> {
             _ if item.token() == "\\nabla" => return self.gradient(item, rest),
             _ if is_symbol(item) => return self.symbol(item, rest),
             Shape::Number(digits) => number(digits, item, rest)?,
+            Shape::Token(_)
+                if !is_beside_factor && is_unknown_command(item) && rest.first().is_some_and(is_argument) =>
+            {
+                let (arguments, after) = rest.split_at(rest.iter().take_while(|next| is_argument(next)).count());
+                *rest = after;
+                return Ok(self.opaque(&[std::slice::from_ref(item), arguments].concat())?.object_if(true));
+            }
             Shape::Token(token) => return Err(unknown(token)),
-            Shape::Text(_) => return Err(format!("`{}` is in words", item.nucleus())),
+            Shape::Text(_) => self.opaque(&[item.nucleus()])?,
             Shape::Group(content) => self.term(content)?,
             Shape::Command(name, arguments) => self.construct(name, arguments, item)?,
             Shape::Brackets(opening, content, closing) => return self.brackets(item, (opening, closing), content),
@@ -150,9 +158,12 @@ impl Parser<'_> {
     }
 
     /// `base` with the superscript of the item.
-    pub(super) fn raised(&mut self, base: Expr, item: &Item) -> Parsed {
+    pub(super) fn raised(&mut self, mut base: Expr, item: &Item) -> Parsed {
         let Some(script) = &item.superscript else { return Ok(base) };
         let place = base.place.with(item.place);
+        if base.place.end == item.place.end {
+            base.place.end = item.unraised_end.max(base.place.start);
+        }
         let is_bracketed = matches!(&script[..], [only] if only.inside("(").is_some());
         match &script[..] {
             [only] if is_transposition(only) && (base.is_object || only.token() != "T") => {
@@ -175,6 +186,10 @@ impl Parser<'_> {
         *rest = after;
         self.derived_symbol(nabla, function, rest)
     }
+}
+
+fn is_argument(item: &Item) -> bool {
+    matches!(item.shape, Shape::Group(_)) || item.inside("( [").is_some()
 }
 
 pub fn is_transposition(script: &Item) -> bool {
@@ -228,19 +243,22 @@ fn number(digits: &str, item: &Item, rest: &[Item]) -> Parsed {
         _ => None,
     };
     let value = Rational::parse(&format!("0{digits}")).ok_or_else(|| "a number is too long".to_string())?;
-    let place =
-        if item.has_scripts() { Place { end: item.place.start + digits.len(), ..item.place } } else { item.place };
-    twofold.map_or(Ok(Expr::number(value, place)), |reason| Err(reason.to_string()))
+
+    twofold.map_or(Ok(Expr::number(value, item.place)), |reason| Err(reason.to_string()))
 }
 
 fn unknown(token: &str) -> Unread {
     match token {
         "?" => "a bracket is unmatched".to_string(),
         "\\dots" => "`\\dots` leaves terms out".to_string(),
+        "\\inwords" => "it goes on in words".to_string(),
         "\\matrix" => "it has a matrix".to_string(),
         "\\partial" => "it has a derivative".to_string(),
         "\\infty" => "`\\infty` is not a number".to_string(),
         "\\nestedbars" => "its bars have two readings; write `\\lvert` and `\\rvert`".to_string(),
+        _ if token.starts_with("\\unread") => {
+            format!("the definition of `{}` is not read", token.replacen("unread", "", 1))
+        }
         _ if token.len() > 2 && token.starts_with('\\') => format!("`{token}` is not understood"),
         _ => format!("`{token}` stands where a term should"),
     }

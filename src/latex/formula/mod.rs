@@ -11,6 +11,8 @@ mod symbols;
 mod tree;
 pub mod usage;
 
+use std::sync::Arc;
+
 use super::declarations::Declarations;
 use super::layout::{Item, Shape, extent, is_symbol, latex, word};
 use crate::kernel::Op;
@@ -24,6 +26,7 @@ type Parsed = Result<Expr, Unread>;
 
 /// Functions and operators inside one another.
 const DEEPEST: usize = 60;
+const MOST_WORK: usize = 40_000;
 const MOST_FACTORS: usize = 200;
 /// Operations on sets, functions and matrices, about which nothing is known.
 const UNINTERPRETED: &str =
@@ -42,12 +45,16 @@ pub struct Parser<'a> {
     /// Each declared name that has been met, with how it was written.
     spellings: Vec<(String, String)>,
     depth: usize,
+    /// The factors that have been read, some of them in several ways.
+    work: usize,
+    /// Whether the next factor stands right after another, where an unknown command may be an operator.
+    is_beside_factor: bool,
 }
 
 impl<'a> Parser<'a> {
     pub fn new(declarations: &'a Declarations, usage: Nearby<'a>, flipped: Ambiguities) -> Parser<'a> {
-        let (met, has_narrow_domain, bound, spellings, depth) = Default::default();
-        Parser { declarations, usage, flipped, met, has_narrow_domain, bound, spellings, depth }
+        let (met, has_narrow_domain, bound, spellings, depth, work, is_beside_factor) = Default::default();
+        Parser { declarations, usage, flipped, met, has_narrow_domain, bound, spellings, depth, work, is_beside_factor }
     }
 
     /// Notes an ambiguity, and says whether to take its other reading.
@@ -59,6 +66,10 @@ impl<'a> Parser<'a> {
     fn deeper<T>(&mut self, read: impl FnOnce(&mut Self) -> Result<T, Unread>) -> Result<T, Unread> {
         if self.depth == DEEPEST {
             return Err(format!("its nesting is past the limit of {DEEPEST} levels"));
+        }
+        self.work += 1;
+        if self.work > MOST_WORK {
+            return Err(format!("it is past the limit of {MOST_WORK} parts"));
         }
         self.depth += 1;
         let result = read(self);
@@ -114,6 +125,7 @@ impl<'a> Parser<'a> {
                 return Err(format!("a product is past the limit of {MOST_FACTORS} factors"));
             }
             if !next.is_among("\\cdot * /") || next.has_scripts() {
+                self.is_beside_factor = !matches!(factors[..], [Expr { head: Head::Number(_), .. }]);
                 factors.push(self.factor(rest)?);
                 continue;
             }
@@ -199,6 +211,10 @@ impl<'a> Parser<'a> {
                     arguments.iter().try_for_each(|argument| self.braced(argument, key, parts))?;
                 }
                 Shape::Group(content) => self.braced(content, key, parts)?,
+                _ if word(item).is_some() || matches!(item.shape, Shape::Text(_)) => {
+                    parts.push(self.words(item));
+                    key.push('#');
+                }
                 _ => key.push_str(&format!("{} ", item.nucleus())),
             }
             key.push_str(&"'".repeat(if is_letter { 0 } else { item.primes }));
@@ -209,6 +225,15 @@ impl<'a> Parser<'a> {
             }
         }
         Ok(())
+    }
+
+    /// Words are a symbol, which may depend on any variable that is bound around it.
+    fn words(&self, item: &Item) -> Expr {
+        let symbol = |key: &str| {
+            Arc::new(Symbol { key: key.to_string(), name: "words".into(), latex: key.to_string(), indices: 0 })
+        };
+        let bound = self.bound.iter().map(|key| Expr::new(Head::Symbol(symbol(key)), Vec::new(), item.place));
+        Expr::new(Head::Symbol(symbol(&item.nucleus().to_string())), bound.collect(), item.place)
     }
 
     fn braced(&mut self, items: &[Item], key: &mut String, parts: &mut Vec<Expr>) -> Result<(), Unread> {

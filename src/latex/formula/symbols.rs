@@ -43,7 +43,12 @@ impl Parser<'_> {
     }
 
     pub(super) fn symbol(&mut self, item: &Item, rest: &mut &[Item]) -> Parsed {
-        let plain = unraised(item);
+        let is_power = |script: &Item| script.inside("(").is_some_and(|content| content.iter().any(Item::is_operator));
+        let is_number = |symbol: &Item| {
+            self.declarations.name(symbol).is_some_and(|name| self.declarations.arity(&name) == Some(0))
+        };
+        let has_exponent = item.superscript.iter().flatten().all(is_power) && is_number(&item.without_superscript());
+        let plain = if has_exponent { item.without_superscript() } else { unraised(item) };
         let is_raised = plain.superscript.is_none() && item.superscript.is_some();
         let finished = |parser: &mut Self, base: Expr| if is_raised { parser.raised(base, item) } else { Ok(base) };
         if self.bound.contains(&plain.to_string()) {
@@ -126,7 +131,7 @@ impl Parser<'_> {
         let is_upper_index = |script: &Item| script.inside("(").is_some();
         let has_upper_index = plain.superscript.iter().flatten().all(is_upper_index);
         let found = |head: &Item, least: usize| {
-            let name = symbol_name(head)?;
+            let name = self.declarations.name(head)?;
             let arity = self.declarations.arity(&name).filter(|arity| *arity >= least)?;
             Some((name, arity, head.to_string()))
         };

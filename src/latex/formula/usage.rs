@@ -6,7 +6,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::binders::is_big_operator;
 use super::factors::is_transposition;
-use crate::latex::layout::{Item, Shape, has_label, is_symbol, latex};
+use crate::latex::layout::{Item, Shape, has_label, is_symbol, latex, symbol_name};
 
 #[derive(Default)]
 pub struct Usage {
@@ -53,6 +53,10 @@ enum Setting {
 /// Symbols with any subscripts are one family, apart from the symbol with none.
 fn family(item: &Item) -> String {
     format!("{}{}", item.nucleus(), if item.subscript.is_some() { "_" } else { "" })
+}
+
+fn is_capital(item: &Item) -> bool {
+    symbol_name(item).is_some_and(|name| name.starts_with(char::is_uppercase))
 }
 
 /// Nobody writes `a(b)` or `a(b, c)` for a product.
@@ -107,15 +111,27 @@ impl Usage {
             let follows_row = before.is_some_and(
                 |it| matches!(it.superscript.as_deref(), Some([only]) if is_transposition(only) && only.token() != "T"),
             );
-            let is_object =
-                setting == Setting::Object && ends_term && !is_divisor || is_transposed || follows_row && ends_term;
+            let is_object = setting == Setting::Object && ends_term && !is_divisor
+                || is_transposed
+                || follows_row && (ends_term || is_capital(item));
             if is_symbol(item) {
                 self.symbol(item, (before, after), formula, setting);
                 if is_object || declares_object(after) {
                     self.note(item, formula, |evidence| &mut evidence.object);
                 }
             }
-            self.inside(item, before, formula, is_object);
+            self.inside(
+                item,
+                before,
+                formula,
+                if is_object {
+                    Setting::Object
+                } else if setting == Setting::Object {
+                    Setting::Plain
+                } else {
+                    setting
+                },
+            );
         }
     }
 
@@ -137,7 +153,10 @@ impl Usage {
             self.note(item, formula, |evidence| &mut evidence.operand);
         }
         let is_bounded = before.is_none_or(Item::is_relation) && next.is_some_and(is_compared);
-        if !is_bracketed && (setting == Setting::Number || is_bounded || is_ranged) {
+        let is_squared = !is_capital(item) && item.superscript.as_deref().is_some_and(|script| latex(script) == "2");
+        if (!is_bracketed || next.is_some_and(is_evident_argument))
+            && (setting == Setting::Number || is_bounded || is_ranged || is_squared)
+        {
             self.note(item, formula, |evidence| &mut evidence.number);
         }
         let is_index = |script: &Vec<Item>| !matches!(latex(script).as_str(), "2" | "3" | "4" | "-1" | "1/2" | "3/2");
@@ -152,15 +171,23 @@ impl Usage {
         }
     }
 
-    fn inside(&mut self, item: &Item, before: Option<&Item>, formula: u32, is_object: bool) {
+    fn inside(&mut self, item: &Item, before: Option<&Item>, formula: u32, setting: Setting) {
         match &item.shape {
             Shape::Brackets(opening, content, _) => {
                 let is_traced = before.is_some_and(|it| {
                     it.token() == "\\det" || ["{tr}", "{Tr}"].iter().any(|name| it.to_string().ends_with(name))
                 });
                 let is_argument = before.is_some_and(is_symbol) && is_evident_argument(item);
-                let holds_objects = is_object && !is_argument || is_traced || opening == "\\|" || opening == "\\langle";
-                self.list(content, formula, if holds_objects { Setting::Object } else { Setting::Plain });
+                let holds_objects = setting == Setting::Object && !is_argument
+                    || is_traced
+                    || opening == "\\|"
+                    || opening == "\\langle";
+                let is_squared = matches!(item.superscript.as_deref(), Some([only]) if only.is_bare_number())
+                    && !before.is_some_and(is_symbol);
+                let holds_numbers = setting == Setting::Number && !is_argument
+                    || is_squared && !content.iter().any(|it| it.any(&is_capital));
+                let inner = if holds_numbers { Setting::Number } else { Setting::Plain };
+                self.list(content, formula, if holds_objects { Setting::Object } else { inner });
             }
             Shape::Command(name, arguments) if !is_symbol(item) => {
                 for (at, argument) in arguments.iter().enumerate() {
@@ -226,9 +253,11 @@ impl Nearby<'_> {
         let family = family(item);
         let (object, number) = (self.distance(&family, |it| &it.object), self.distance(&family, |it| &it.number));
         // Taking a number for an object only loses laws, so evidence for a number must be much the nearer.
-        family.contains("\\mathbf")
-            || family.contains("\\vec")
-            || object.is_some_and(|object| number.is_none_or(|number| object <= 3 * number + 1))
+        let is_nearer = object.is_some_and(|object| number.is_none_or(|number| object <= 3 * number));
+        // A small bold letter with an index or an argument may be an entry.
+        let may_be_entry =
+            number == Some(0) && !family.rsplit('{').next().is_some_and(|letter| letter.contains(char::is_uppercase));
+        is_nearer || (family.contains("\\mathbf") || family.contains("\\vec")) && !may_be_entry
     }
 
     /// Whether there is any evidence that the symbol with this key is a number.

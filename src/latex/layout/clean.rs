@@ -59,6 +59,8 @@ struct Cleaner {
     arrays: Vec<bool>,
     /// A `\tag` with words, which is set at the end of its row.
     tag: Vec<Token>,
+    /// Of a run of letters that is no word.
+    letters_left: usize,
 }
 
 impl Cleaner {
@@ -85,6 +87,10 @@ impl Cleaner {
             Kind::Char(letter) if letter.is_ascii_alphabetic() => Some(letter),
             _ => None,
         };
+        if self.letters_left > 0 {
+            self.letters_left -= 1;
+            return self.write(first.encode_utf8(&mut [0; 4]));
+        }
         let rest: String = self.stream.ahead().take(LONGEST_PHRASE).map_while(letter).collect();
         let word = format!("{first}{rest}");
         let next = self.stream.ahead().skip(rest.len()).find(|token| token.kind != Kind::Space);
@@ -92,14 +98,12 @@ impl Cleaner {
             next.is('(') || next.is('[') || next.is('_') || matches!(next.command(), Some("left" | "{" | "big" | "Big"))
         });
         let before = self.out.text.trim_end_matches('{');
-        let is_in_font =
-            before.rsplit_once('\\').is_some_and(|(_, name)| name.starts_with("math") && name.ends_with(' '));
+        let is_in_font = before
+            .rsplit_once('\\')
+            .is_some_and(|(_, name)| name.starts_with("math") && name.find(' ') == Some(name.len() - 1));
         let is_argument = self.out.text.ends_with(['^', '_']) || self.out.text.ends_with("\\frac ");
-        if is_in_font
-            || is_argument
-            || self.out.text.ends_with(|last: char| last.is_ascii_alphabetic())
-            || !is_word(&word, takes_argument)
-        {
+        if is_in_font || is_argument || !is_word(&word, takes_argument) {
+            self.letters_left = if is_argument { 0 } else { rest.len() };
             return self.write(&word[..1]);
         }
         for _ in 0..rest.len() {
@@ -239,6 +243,11 @@ impl Cleaner {
             "rm" | "it" | "sf" | "tt" | "bf" | "cal" => self.font_switch(name),
             "vcentcolon" | "colon" => self.character(':'),
             "not" => self.negated(),
+            "xlongequal" => {
+                self.stream.option();
+                let mark = self.stream.argument();
+                self.reread("\\overset{", mark, "}=");
+            }
             _ => match spelling(name) {
                 Some(spelling) => self.write(spelling),
                 None if name.starts_with(|first: char| first.is_ascii_alphabetic()) => {
@@ -295,7 +304,11 @@ impl Cleaner {
                 return self.write("\\mathbf ");
             }
         }
-        tokens.retain(|token| token.command().is_none_or(|name| !lists(IGNORED, name)));
+        tokens.retain(|token| {
+            token
+                .command()
+                .is_none_or(|name| !lists(IGNORED, name) && !lists(TEXT, name) && !lists("@ rm sc tt it sf", name))
+        });
         let mut words =
             spelt(&tokens).replace(['{', '}'], "").replace("\\_ ", "_").replace("\\  ", " ").replace('~', " ");
         if tokens.iter().any(|token| token.command().is_some_and(|name| lists(REFERENCES, name))) {
@@ -314,7 +327,7 @@ impl Cleaner {
             return false;
         }
         let content: Vec<Token> = ahead.take(LONGEST_PHRASE).take_while(|token| !token.is('}')).cloned().collect();
-        let text = spelt(&content).replace('~', " ");
+        let text = spelt(&content).replace("\\  ", " ").replace('~', " ");
         text.contains(' ') && text.split(' ').any(|word| is_english(word.trim_matches(',')))
     }
 

@@ -7,7 +7,7 @@ use std::fmt;
 const OPERATORS: &str = "+ - / \\cdot * \\pm \\mp \\vee \\wedge";
 const RELATIONS: &str = "= < > \\le \\ge \\ne \\coloneqq \\eqqcolon \\approx \\sim \\simeq \\lesssim \\gtrsim \\ll \\gg \\asymp \\propto \\equiv \
     \\cong \\in \\notin \\subset \\subseteq \\supset \\supseteq \\preceq \\succeq \\prec \\succ \\to \\rightarrow \
-    \\longrightarrow \\leftarrow \\gets \\mapsto \\xrightarrow \\lessapprox \\gtrapprox \\nsim \\subsetneq \\leadsto \\preccurlyeq \\succcurlyeq";
+    \\longrightarrow \\leftarrow \\gets \\mapsto \\xrightarrow \\lessapprox \\gtrapprox \\nsim \\subsetneq \\leadsto \\nearrow \\searrow \\uparrow \\downarrow \\preccurlyeq \\succcurlyeq";
 
 #[derive(Clone, Debug)]
 pub enum Shape {
@@ -30,11 +30,13 @@ pub struct Item {
     pub primes: usize,
     /// With its scripts.
     pub place: Place,
+    /// Where it ends without its superscript, if that comes last.
+    pub unraised_end: usize,
 }
 
 impl Item {
     pub fn new(shape: Shape, place: Place) -> Item {
-        Item { shape, subscript: None, superscript: None, primes: 0, place }
+        Item { shape, subscript: None, superscript: None, primes: 0, place, unraised_end: place.end }
     }
 
     pub fn sign(token: &str, place: Place) -> Item {

@@ -13,7 +13,7 @@ use super::tex::{Kind, Token, lists};
 use bars::pair_bars;
 use clean::{Cleaned, clean};
 pub use item::{Item, Shape, extent, latex};
-pub use names::{has_label, is_symbol, symbol_name, word};
+pub use names::{has_label, is_symbol, is_unknown_command, symbol_name, word};
 
 const MOST_TOKENS: usize = 20_000;
 const DEEPEST: usize = 40;
@@ -116,6 +116,12 @@ fn items<'a>(pairs: impl Iterator<Item = Pair<'a, Rule>>, cleaned: &Cleaned) -> 
         // Braces draw nothing, so `{a + b}^2` is a + b², as on the page.
         if let Shape::Group(content) = &mut item.shape
             && !list.last().is_some_and(|last| is_argument(last, content))
+            && !list
+                .iter()
+                .rev()
+                .take(9)
+                .find(|it| !matches!(it.shape, Shape::Group(_)))
+                .is_some_and(is_unknown_command)
         {
             list.append(content);
             let Some(last) = list.pop() else { continue };
@@ -154,7 +160,9 @@ fn is_argument(before: &Item, content: &[Item]) -> bool {
 
 fn attach(item: &mut Item, script: Pair<Rule>, cleaned: &Cleaned) -> Result<(), String> {
     let is_subscript = script.as_rule() == Rule::subscript;
+    let before = item.place.end;
     item.place = item.place.with(place(&script, cleaned));
+    item.unraised_end = if script.as_rule() == Rule::superscript { before } else { item.place.end };
     let Some(inner) = script.into_inner().next() else {
         item.primes += 1;
         return Ok(());

@@ -31,6 +31,20 @@ pub fn is_symbol(item: &Item) -> bool {
     stem(item).is_some()
 }
 
+/// Commands that are no symbols or relations, and that the reader knows or knows that it cannot read.
+const KNOWN_COMMANDS: &str = "quad cdot pm mp vee wedge dots infty partial nabla matrix inwords nestedbars mid forall \
+    exists implies iff impliedby Leftarrow sum prod int arg lim limsup liminf min max sup inf log ln exp sin cos tan sinh \
+    cosh tanh Pr lvert rvert lVert rVert over choose cup cap setminus backslash circ otimes odot oplus bmod mod neg top \
+    prime dagger perp lg det dim deg ker gcd bigcup bigcap oint iint";
+
+/// Whether the item is a command from a package that leq does not see, which may take arguments.
+pub fn is_unknown_command(item: &Item) -> bool {
+    let name = item.token().strip_prefix('\\').filter(|name| name.starts_with(char::is_alphabetic));
+    name.is_some_and(|name| !lists(KNOWN_COMMANDS, name) && !name.starts_with("unread"))
+        && !is_symbol(item)
+        && !item.is_relation()
+}
+
 /// Whether a superscript labels its base, as in `h^*` and `w^{(t)}`, and is no exponent.
 pub fn has_label(item: &Item) -> bool {
     match item.superscript.as_deref() {

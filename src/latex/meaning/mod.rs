@@ -233,6 +233,11 @@ impl Meaning {
         self.bound.splice(0..0, hidden);
         self.outcome = outer;
         let body = body?;
+        // Whatever was declared a number, an author who averages it takes it to vary.
+        if !body.has_var(&outcome) && body.fresh_id() > 0 {
+            let sort = Sort::fun(distribution.sort().clone(), Sort::fun(body.sort().clone(), Sort::Real));
+            return Some(self.var(" mean", "mean_of", sort, Kind::Operator, "").apply_all(&[distribution, body]));
+        }
         let op = if *body.sort() == Sort::Prop { Op::Prob } else { Op::Expect };
         Term::try_op(op, vec![distribution, Term::lambda(&outcome, &body)]).ok()
     }

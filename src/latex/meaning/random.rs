@@ -9,7 +9,7 @@ use crate::latex::formula::{Expr, Head};
 #[derive(Clone, Default)]
 pub struct Randomness {
     pub random: IndexSet<String>,
-    /// Those that the step has both inside and outside, which are taken not to be random.
+    /// Those that the step has outside, which are taken not to be random inside either.
     pub steady: IndexSet<String>,
 }
 
@@ -55,30 +55,20 @@ impl Randomness {
     pub fn learn<'a>(&mut self, formulas: impl Iterator<Item = &'a Expr>, is_step: bool) {
         let mut survey = Survey::default();
         formulas.for_each(|formula| survey.visit(formula, false));
+        if is_step {
+            self.steady = survey.outside.difference(&survey.indices).map(|key| key.to_string()).collect();
+        }
         for body in &survey.bodies {
-            let may_vary = |key: &&&str| survey.drawn.contains(**key) || !survey.indices.contains(**key);
-            let varying: Vec<&str> = body.iter().filter(may_vary).copied().collect();
+            let may_vary = |key: &&str| survey.drawn.contains(key) || !survey.indices.contains(key);
+            let varying: Vec<&str> = body.iter().copied().filter(may_vary).collect();
             let is_inner =
                 |key: &&str| survey.drawn.contains(key) || !survey.outside.contains(key) && !self.steady.contains(*key);
             let inner: Vec<&str> = varying.iter().copied().filter(is_inner).collect();
             // Nobody takes the expectation of a constant.
-            let random = if !inner.is_empty() {
-                inner
-            } else if !varying.is_empty() {
-                varying
-            } else {
-                body.iter().copied().collect()
-            };
-            self.random.extend(random.into_iter().map(String::from));
-        }
-        if is_step {
-            self.steady = survey
-                .bodies
-                .iter()
-                .flatten()
-                .filter(|key| !survey.indices.contains(*key))
-                .map(|key| key.to_string())
-                .collect();
+            let is_varied = body.iter().any(|key| self.random.contains(*key));
+            let random = [inner, varying, body.iter().copied().collect()].into_iter().enumerate();
+            let random = random.take_while(|(at, _)| *at == 0 || !is_varied).find(|(_, keys)| !keys.is_empty());
+            self.random.extend(random.into_iter().flat_map(|(_, keys)| keys).map(String::from));
         }
         self.steady.retain(|key| !self.random.contains(key));
     }

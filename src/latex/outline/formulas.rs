@@ -52,6 +52,9 @@ impl Walker {
 
     /// Reads a display up to `end`, which is `$$`, `]` or the name of an environment.
     pub(super) fn display(&mut self, end: &str, opening: &Token) {
+        if self.follows_display() {
+            self.finish_sentence();
+        }
         if ["alignat", "IEEEeqnarray", "empheq"].iter().any(|known| end.starts_with(known)) {
             self.last_argument();
         }

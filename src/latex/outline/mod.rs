@@ -95,9 +95,7 @@ impl Walker {
                 Kind::Command(name) | Kind::Primitive(name) => self.command(name, &token),
                 Kind::Begin(name) => self.begin(name, &token),
                 Kind::End(name) => self.end(name),
-                Kind::Gap(reason) if !reason.starts_with("the definition") => {
-                    self.sentence.push(Piece::Formula(Formula::unread(token.place, reason)))
-                }
+                Kind::Gap(reason) => self.sentence.push(Piece::Formula(Formula::unread(token.place, reason))),
                 _ => self.directive(&token),
             }
         }

@@ -26,6 +26,7 @@ pub struct Sentence {
     pub moods: Vec<Mood>,
     /// The words that make its claims hold only sometimes.
     pub hedge: Option<&'static str>,
+    pub is_absurd: bool,
     /// Whether it ends the cases before it.
     pub turns: bool,
     /// Whether it supposes something in words alone.
@@ -61,7 +62,9 @@ pub fn found(text: &str, phrases: &'static str) -> Option<&'static str> {
 pub fn explains(pieces: &[Piece]) -> bool {
     let start: Vec<&str> = pieces.iter().filter_map(word).take(6).collect();
     let has = |list| start.iter().any(|word| lists(list, word));
-    matches!(start.first(), Some(&("here" | "where"))) || has(ORDINALS) && has(PARTS_OF_DISPLAY)
+    matches!(start.first(), Some(&("here" | "where")))
+        || has(ORDINALS) && has(PARTS_OF_DISPLAY)
+        || found(&text(pieces), ABSURDITIES).is_some() && has("this which a")
 }
 
 fn cue_at(pieces: &[Piece]) -> Option<(Cue, usize)> {
@@ -84,8 +87,10 @@ struct Clause {
 /// `has_relation` says whether the piece at an index is a formula that states something.
 pub fn read(pieces: &[Piece], has_relation: &dyn Fn(usize) -> bool) -> Sentence {
     let words = text(pieces);
-    let (hedge, turns) = (found(&words, HEDGES), found(&words, TURNS).is_some());
-    let mut sentence = Sentence { moods: vec![Mood::default(); pieces.len()], hedge, turns, ..Sentence::default() };
+    let (absurdity, turns) = (found(&words, ABSURDITIES), found(&words, TURNS).is_some());
+    let (hedge, is_absurd) = (found(&words, HEDGES).or(absurdity), absurdity.is_some());
+    let mut sentence =
+        Sentence { moods: vec![Mood::default(); pieces.len()], hedge, is_absurd, turns, ..Sentence::default() };
     let (mut clause, mut around, mut at) = (Clause::default(), Vec::new(), 0);
     while let Some(piece) = pieces.get(at) {
         let mut length = 1;

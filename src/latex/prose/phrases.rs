@@ -62,7 +62,10 @@ pub const CUES: [(Cue, &str); 9] = [
 
 /// Phrases that make the claims of a sentence hold only sometimes.
 pub const HEDGES: &str = "with probability, w.p, high probability, w.h.p, exists, exist, for some, sufficiently, enough, \
-    contradiction, contradicts, absurd, event, eventually, approximately, roughly, on average, in expectation";
+    event, eventually, approximately, roughly, on average, in expectation";
+
+/// Phrases that show that what is derived may be meant to be false.
+pub const ABSURDITIES: &str = "contradiction, contradicts, contradicting, contradictory, absurd, impossible, contrary";
 
 /// Phrases that end the cases and suppositions before them.
 pub const TURNS: &str = "otherwise, conversely, else, other hand, other case, remaining case, other direction, \

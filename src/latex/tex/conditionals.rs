@@ -105,7 +105,7 @@ impl Expander<'_> {
             }
             "if" => {
                 let code = |token: Token| Some(token.kind).filter(|kind| matches!(kind, Kind::Char(_) | Kind::Space));
-                Some(code(self.next()?) == code(self.next()?))
+                Some(self.next_in_test().and_then(code) == self.next_in_test().and_then(code))
             }
             "ifodd" => Some(self.number()? % 2 != 0),
             "ifnum" => {
@@ -114,6 +114,16 @@ impl Expander<'_> {
                 Some(left.cmp(&self.number()?) as i32 == order)
             }
             _ => None,
+        }
+    }
+
+    /// The next token of a test, which ends at the `\else`, `\or` or `\fi` of its own conditional.
+    fn next_in_test(&mut self) -> Option<Token> {
+        loop {
+            let token = self.stream.take_if(|next| !matches!(next.command(), Some("else" | "or" | "fi")))?;
+            if let Some(token) = self.expand_once(token) {
+                return Some(token);
+            }
         }
     }
 
@@ -134,7 +144,7 @@ impl Expander<'_> {
     fn number(&mut self) -> Option<i64> {
         let mut digits = String::new();
         self.stream.skip_spaces();
-        while let Some(token) = self.next() {
+        while let Some(token) = self.next_in_test() {
             match token.kind {
                 Kind::Char(digit @ '0'..='9') => digits.push(digit),
                 Kind::Char('-') if digits.is_empty() => digits.push('-'),

@@ -121,7 +121,8 @@ impl Expander<'_> {
                     return None;
                 }
                 Meaning::Token(kind) => token.kind = kind,
-                Meaning::Unread => token.kind = Kind::Gap(format!("the definition of `\\{name}` is not read").into()),
+                // No known command has such a name.
+                Meaning::Unread => token.kind = Kind::Primitive(format!("unread{name}").into()),
             }
         }
         let Some(name) = token.command().filter(|_| self.depth < DEEPEST) else { return Some(token) };

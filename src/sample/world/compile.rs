@@ -29,6 +29,21 @@ pub(super) struct Set {
     pub upper: Vec<Code>,
     /// Whether an unknown takes part in the test, so that a world may make the set small.
     pub is_named: bool,
+    /// Whether a quantified variable is more than an argument, so that far values must be tried too.
+    pub is_computed_with: bool,
+}
+
+impl Code {
+    fn computes_with(&self, depth: usize) -> bool {
+        match self {
+            Code::Local(local) => *local == depth,
+            Code::Op(_, parts) => parts.iter().any(|part| part.computes_with(depth)),
+            Code::Binder(_, set, body) => {
+                set.test.computes_with(depth) && !set.is_named && set.is_whole || body.computes_with(depth)
+            }
+            Code::Number(_) | Code::Unknown(..) | Code::Function(_) => false,
+        }
+    }
 }
 
 struct Compiler<'a> {
@@ -105,7 +120,8 @@ impl Compiler<'_> {
                     tests.push(test.clone());
                     body = rest.clone();
                 }
-                bind(op, this.set(&Term::join(Op::And, tests), var)?, this.code(&body)?)
+                let (set, body) = (this.set(&Term::join(Op::And, tests), var)?, this.code(&body)?);
+                bind(op, Set { is_computed_with: body.computes_with(this.locals.len() - 1), ..set }, body)
             }),
             (Op::Eq, [side, _]) if !matches!(side.sort(), Sort::Real | Sort::Prop) => None,
             _ if op.is_binder() || matches!(op, Op::Sample | Op::Uniform) => None,
@@ -114,8 +130,14 @@ impl Compiler<'_> {
     }
 
     fn set(&mut self, test: &Term, var: &Term) -> Option<Set> {
-        let mut set =
-            Set { test: self.code(test)?, is_whole: false, lower: Vec::new(), upper: Vec::new(), is_named: false };
+        let mut set = Set {
+            test: self.code(test)?,
+            is_whole: false,
+            lower: Vec::new(),
+            upper: Vec::new(),
+            is_named: false,
+            is_computed_with: false,
+        };
         let mut parts = Vec::new();
         conjuncts(test, &mut parts);
         for part in &parts {

@@ -8,9 +8,10 @@ use crate::sample::{Estimate, Random};
 pub(super) const OUTCOMES: [f64; 3] = [1.0, 2.0, 3.0];
 /// The possible members of a set that is only named.
 const MEMBERS: [f64; 4] = [1.0, 2.0, 3.0, 0.5];
+const FAR: [f64; 4] = [0.0, 0.5, -37.5, 37.0];
 const LONGEST_RANGE: f64 = 40.0;
 /// The nodes that one evaluation may visit.
-const MOST_WORK: u64 = 100_000;
+const MOST_WORK: u64 = 20_000;
 /// Two sides that differ by less than this share of their size may be equal.
 const TOLERANCE: f64 = 1e-9;
 
@@ -159,6 +160,7 @@ impl<'a> Evaluator<'a> {
             _ if !some_suffice => return None,
             (Some(low), _) if set.is_whole => (0..8).map(|step| low.ceil() + f64::from(step)).collect(),
             (Some(low), Some(high)) => [0.0, 0.3, 0.6, 1.0].map(|share| low + share * (high - low)).to_vec(),
+            _ if set.is_computed_with => [&OUTCOMES[..], &FAR].concat(),
             _ => OUTCOMES.to_vec(),
         };
         let outer = std::mem::replace(&mut self.is_in_argument, true);

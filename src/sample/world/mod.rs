@@ -46,10 +46,6 @@ impl Signature {
         self.unknowns[number as usize].1 = behaviour;
     }
 
-    pub fn is(&self, var: &Var, behaviour: Behaviour) -> bool {
-        self.numbers.get(var).is_some_and(|number| self.unknowns[*number as usize].1 == behaviour)
-    }
-
     fn number(&mut self, var: &Var) -> u32 {
         *self.numbers.entry(var.clone()).or_insert_with(|| {
             self.unknowns.push((var.clone(), Behaviour::default()));
@@ -101,8 +97,8 @@ impl World {
 
 /// Most values are near 1, where no term of a sum hides another.
 fn draw(behaviour: Behaviour, is_wide: bool, random: &mut Random) -> f64 {
-    let spread = if is_wide { 3.5 } else { 1.0 };
-    let size = libm::exp(random.between(-spread, spread));
+    let scales: &[f64] = if is_wide { &[0.03, 0.1, 0.3, 1.0, 3.0, 10.0] } else { &[0.35, 0.7, 1.4] };
+    let size = random.pick(scales) * random.between(1.0, 2.0);
     match behaviour {
         Behaviour::Count => (2 + random.below(if is_wide { 7 } else { 3 })) as f64,
         Behaviour::Outcome => 1.0,

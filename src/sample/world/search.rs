@@ -7,7 +7,7 @@ use crate::kernel::Op;
 use crate::sample::{Estimate, Random};
 
 /// The nodes that one search may visit.
-const MOST_WORK: u64 = 400_000;
+const MOST_WORK: u64 = 60_000;
 const SECANT_STEPS: usize = 12;
 
 pub struct Search<'a> {
@@ -44,7 +44,7 @@ impl<'a> Search<'a> {
                 continue;
             }
             (clean, repairs) = (0, repairs + 1);
-            if repairs > 40 + 5 * wanted.len() || search.work > MOST_WORK {
+            if repairs > 20 + wanted.len() || search.work > MOST_WORK {
                 return None;
             }
             let fault = search.fault(&proposition.0, truth, Vec::new());
