@@ -60,6 +60,8 @@ pub struct Step {
     pub doubts: Vec<String>,
     /// Whether it may be meant to be absurd, or stands under a condition that is not read.
     pub is_hypothetical: bool,
+    /// Whether words in its display may take back some of what it says.
+    pub is_qualified: bool,
     /// The facts in force, oldest first.
     pub scope: Arc<[usize]>,
     /// The facts that it or its sentence cites.

@@ -1,7 +1,7 @@
 //! The manual's examples are run, and must print what it shows.
 //!
-//! A `leq` block whose first line is `# NAME.leq` is a file, for the rest of its page. In a `console` block, each
-//! `$ leq` line is run and followed by its output, in which a line `...` stands for any lines.
+//! A block whose first line is `# NAME.leq` or `% NAME.tex` is a file, for the rest of its page. In a `console` block,
+//! each `$ leq` line is run and followed by its output, in which a line `...` stands for any lines.
 
 use std::fs;
 
@@ -10,6 +10,11 @@ use crate::{leq_in, root};
 /// The fenced blocks of a page, each with its language.
 fn blocks(page: &str) -> impl Iterator<Item = (&str, &str)> {
     page.split("```").skip(1).step_by(2).filter_map(|block| block.split_once('\n'))
+}
+
+fn file_name(block: &str) -> Option<&str> {
+    let (mark, name) = block.lines().next()?.split_once(' ')?;
+    matches!((mark, name.rsplit_once('.')?.1), ("#", "leq") | ("%", "tex")).then_some(name)
 }
 
 /// A command line's words. Double quotes keep spaces.
@@ -37,9 +42,7 @@ fn commands_print_what_the_manual_shows() {
     for path in pages.into_iter().chain([root().join("README.md")]) {
         let (page, folder) = (fs::read_to_string(&path).unwrap(), tempfile::tempdir().unwrap());
         for (language, block) in blocks(&page) {
-            let name =
-                block.lines().next().and_then(|line| line.strip_prefix("# ")).filter(|name| name.ends_with(".leq"));
-            if let Some(name) = name {
+            if let Some(name) = file_name(block) {
                 fs::write(folder.path().join(name), block).unwrap();
             }
             for run in block.replace("\\\n", " ").split("$ leq ").skip(1).filter(|_| language == "console") {
@@ -63,6 +66,6 @@ fn commands_print_what_the_manual_shows() {
 #[test]
 fn the_readme_example_is_proved_once_it_is_repaired() {
     let readme = fs::read_to_string(root().join("README.md")).unwrap();
-    let (_, example) = blocks(&readme).next().unwrap();
+    let (_, example) = blocks(&readme).find(|(language, _)| *language == "leq").unwrap();
     assert_eq!(crate::check(example.replace("sqrt(Rhat*beta) + beta", "sqrt(Rhat*beta) + 4*beta")).status, 0);
 }

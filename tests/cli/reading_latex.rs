@@ -79,6 +79,22 @@ fn each_step_gets_its_status() {
 }
 
 #[test]
+fn what_only_a_misreading_makes_true_is_not_confirmed() {
+    let is_confirmed = |step: &String| step.ends_with("proved") || step.ends_with("conditional");
+    let papers = include_str!("../latex/tables/not_confirmed.txt").split("\n\n");
+    let confirmed: Vec<_> = papers.filter(|it| statuses(&check_tex(it)).last().is_some_and(is_confirmed)).collect();
+    assert_eq!(confirmed, [""; 0]);
+}
+
+#[test]
+fn what_only_a_misreading_makes_false_is_not_flagged() {
+    let is_flagged = |step: &String| step.ends_with("refuted") || step.ends_with("suspect");
+    let papers = include_str!("../latex/tables/not_flagged.txt").split("\n\n");
+    let flagged: Vec<_> = papers.filter(|it| statuses(&check_tex(it)).iter().any(is_flagged)).collect();
+    assert_eq!(flagged, [""; 0]);
+}
+
+#[test]
 fn flags_show_their_edit_and_their_values() {
     insta::assert_snapshot!(leq(&["check", "tests/latex/statuses/slips.tex"]).stdout);
 }

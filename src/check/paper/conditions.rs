@@ -3,7 +3,7 @@
 use super::problem::{Basis, Problem, Routine};
 use super::sites::{Site, sites, supposed};
 use crate::kernel::{Op, Sort, Term, Var, defined, plain};
-use crate::latex::{Kind, Origin, Role};
+use crate::latex::{Expr, Kind, Origin, Role};
 use crate::prove::derived::conjuncts;
 
 impl Problem<'_> {
@@ -23,6 +23,21 @@ impl Problem<'_> {
         for fact in self.facts.clone().iter().map(|(_, term)| plain(term)) {
             let indices: Vec<(Term, Term)> = fact.vars().iter().map(|var| (var.term(), var.term())).collect();
             self.add_ranges(&fact, &indices, &whole);
+        }
+        let subscripts = self
+            .reading
+            .formulas()
+            .flat_map(Expr::free_symbols)
+            .flat_map(|it| it.parts.iter().take(it.as_symbol().map_or(0, |symbol| symbol.indices)));
+        let counters = subscripts
+            .flat_map(Expr::free_symbols)
+            .filter_map(Expr::key)
+            .filter(|key| key.len() == 1 && "ijklmnt".contains(key));
+        let counters: Vec<Term> =
+            counters.filter_map(|key| self.meaning.unknowns.get(key)).map(|unknown| unknown.var.term()).collect();
+        // It matters that an index is whole only where the step also computes with it.
+        for site in own.iter().filter(|site| !site.is_argument && counters.contains(&site.term)) {
+            self.add(site.term.in_int(), Basis::Routine(Routine::Whole));
         }
         let unsigned: Vec<Term> = own
             .iter()

@@ -10,10 +10,12 @@ use super::slips::Suspicion;
 use super::status::{Annotation, Citation, Evidence, Flag, Status};
 use super::{Judge, Judgement};
 use crate::check::outcome::Finding;
-use crate::kernel::{Node, Op, Term, Var};
+use crate::kernel::{Node, Op, Term, Var, plain};
 use crate::latex::{Ambiguity, Kind, Origin, Stance};
+use crate::number::Rational;
 use crate::print;
 use crate::prove::derived::children;
+use crate::sample::{Point, estimate, to_float};
 
 impl Judgement {
     pub(super) fn of(status: Status, finding: Finding) -> Judgement {
@@ -83,11 +85,10 @@ impl Problem<'_> {
             Kind::Symbol { is_random: true, .. } => Some(format!("{} is random", unknown.var.name)),
             _ => None,
         });
-        let readings = self
-            .reading
-            .ambiguities
-            .iter()
-            .filter(|it| self.flipped.has(*it) || !matches!(it, Ambiguity::Base | Ambiguity::Tail));
+        let readings = self.reading.ambiguities.iter().filter(|it| {
+            self.flipped.has(*it)
+                || !matches!(it, Ambiguity::Base | Ambiguity::Decimal | Ambiguity::Tail | Ambiguity::Range)
+        });
         remarks.chain(readings.map(|it| it.described(self.flipped.has(it)).to_string())).collect()
     }
 
@@ -98,13 +99,32 @@ impl Problem<'_> {
         if is_undefined && self.reading.has_narrow_domain {
             doubts.push("leq gives a root a non-negative base, and cases no value where none applies".to_string());
         }
+        if is_undefined && self.goal.fresh_id() == 0 {
+            doubts.push("a convention may give it a value, as for `0 \\log 0`".to_string());
+        }
+        if self.is_rounded() {
+            doubts.push("it holds to the digits that it shows".to_string());
+        }
         if self.step.stance == Stance::Mentioned {
             doubts.push("its sentence does not say that it holds".to_string());
         }
-        if self.step.is_inline && !self.step.doubts.is_empty() || self.step.is_inline && self.goal.fresh_id() > 0 {
+        if self.step.is_inline && (!self.step.doubts.is_empty() || self.goal.fresh_id() > 0) {
             doubts.push("it is inline, where the words around it may restrict it".to_string());
         }
         doubts
+    }
+
+    /// Whether it is an equation between a number and its first few decimals.
+    pub(super) fn is_rounded(&self) -> bool {
+        let is_near = |digits: &Term, other: &Term| {
+            let value = digits.as_num()?;
+            let mut units = std::iter::successors(Some(Rational::from(1)), |unit| Some(unit / &10.into())).take(20);
+            let unit = units.find(|unit| (value / unit).is_integer()).filter(|unit| *unit < Rational::new(1, 10))?;
+            Some((estimate(&plain(other), &Point::default()).value - to_float(value)).abs() < to_float(&unit))
+        };
+        self.goal
+            .arguments(Op::Eq)
+            .is_some_and(|sides| [0, 1].iter().any(|at| is_near(&sides[*at], &sides[1 - at]) == Some(true)))
     }
 
     /// The `% leq:` line that would let the step be refuted.

@@ -60,14 +60,8 @@ impl<'a> Judge<'a> {
     }
 
     pub fn judgement(&self, step: usize) -> &Judgement {
-        self.judgements[step].get_or_init(|| {
-            let t0 = std::time::Instant::now(); //DEBUG
-            let judged = contained(|| self.judge(step));
-            if std::env::var("LEQ_DEBUG").is_ok() && t0.elapsed().as_millis() > 700 {
-                eprintln!("SLOW {}: {:?}", self.paper.line(self.paper.steps[step].place), t0.elapsed());
-            } //DEBUG
-            judged.unwrap_or_else(|fault| Judgement::of(Status::Open, *fault))
-        })
+        self.judgements[step]
+            .get_or_init(|| contained(|| self.judge(step)).unwrap_or_else(|fault| Judgement::of(Status::Open, *fault)))
     }
 
     fn steps_of(&self, fact: usize) -> &[usize] {
@@ -143,31 +137,12 @@ impl<'a> Judge<'a> {
         let failure = match trial.test(&plain(&problem.goal), None) {
             trial::Finding::Fails(world) => world,
             trial::Finding::Holds(needed) => {
-                let r = self.confirm(&problem, &mut trial, &problem.goal, &needed, true);
-                if r.is_none() && std::env::var("LEQ_DEBUG").is_ok() {
-                    //DEBUG
-                    eprintln!("UNPROVED {}: {}", self.paper.line(step.place), crate::print::text(&problem.goal)); //DEBUG
-                    for at in needed.iter().rev() {
-                        if let Some(p) =
-                            problem.premises.get(*at).filter(|p| matches!(p.basis, problem::Basis::Fact { .. }))
-                        {
-                            eprintln!("    from {}", crate::print::text(&conjuncts_last(&p.term)));
-                        }
-                    } //DEBUG
-                } //DEBUG
-                return r.map_or_else(
+                return self.confirm(&problem, &mut trial, &problem.goal, &needed, true).map_or_else(
                     || self.open(&problem, "no proof was found", refutation),
                     |found| self.confirmed(&problem, found),
                 );
             }
         };
-        if std::env::var("LEQ_DEBUG").is_ok() {
-            //DEBUG
-            eprintln!("FAILS {}: {}", self.paper.line(step.place), crate::print::text(&problem.goal)); //DEBUG
-            for (_, t) in &problem.facts {
-                eprintln!("    from {}", crate::print::text(t));
-            } //DEBUG
-        } //DEBUG
         let mut fails_always = true;
         for other in others.iter().map(|other| other.clone().with_premises()) {
             let mut trial = Trial::new(&other);
@@ -205,7 +180,7 @@ impl<'a> Judge<'a> {
         refutation: Option<Finding>,
     ) -> Judgement {
         let step = problem.step;
-        let may_flag = step.stance != Stance::Mentioned;
+        let may_flag = step.stance != Stance::Mentioned && !step.is_qualified && !problem.is_rounded();
         let bound = self.missing_bound(problem, trial, world);
         if may_flag
             && bound.is_none()
@@ -221,10 +196,6 @@ impl<'a> Judge<'a> {
         judgement.unlocked_by(bound.filter(|(_, is_proved)| *is_proved).map(|(bound, _)| bound))
     }
 }
-
-fn conjuncts_last(t: &crate::kernel::Term) -> crate::kernel::Term {
-    crate::prove::derived::conjuncts(t).pop().unwrap()
-} //DEBUG
 
 impl Problem<'_> {
     fn may_confirm(&self) -> bool {

@@ -13,6 +13,8 @@ const INSTANCES_OF_FACT: usize = 4;
 const MOST_INSTANCES: usize = 24;
 /// A larger fact is left out, unless a `% leq:` line states it.
 const LARGEST_FACT: u32 = 1_500;
+/// How far definitions are followed into the definitions that they use.
+const DEEPEST_DEFINITION: usize = 4;
 
 #[derive(Clone, PartialEq)]
 pub enum Basis {
@@ -110,9 +112,12 @@ impl<'p> Problem<'p> {
         };
         self.premises = self.facts.iter().map(stated).collect();
         let mut targets = sites(&plain(&self.goal), &mut self.meaning);
-        for _ in 0..2 {
+        for round in 0..DEEPEST_DEFINITION {
             let count = self.premises.len();
             self.facts.clone().iter().for_each(|(fact, term)| self.instantiate(*fact, term, &targets));
+            if round > 0 && self.premises.len() == count {
+                break;
+            }
             let is_definition = |premise: &&Premise| matches!(premise.basis, Basis::Fact { fact, .. } if matches!(self.paper.facts[fact].origin, Origin::Definition(_)));
             let new: Vec<Term> = self.premises[count..]
                 .iter()

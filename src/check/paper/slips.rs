@@ -53,7 +53,8 @@ impl Judge<'_> {
     fn is_trusted(problem: &Problem, fact: usize) -> bool {
         let (step, facts) = (problem.step, &problem.paper.facts);
         let mut near = step.scope.iter().rev().filter(|at| !facts[**at].is_given()).take(NEAR);
-        step.cited.contains(&fact) || facts[fact].is_given() || near.any(|at| *at == fact)
+        let is_meant = facts[fact].is_firm || facts[fact].keys.len() > 1 || !facts[fact].reading.claim.is(Op::Eq);
+        step.cited.contains(&fact) || facts[fact].is_given() && is_meant || near.any(|at| *at == fact)
     }
 
     /// The derivation of an edited step, if it has one from trusted facts.
@@ -122,7 +123,10 @@ impl Judge<'_> {
                 continue;
             }
             *part_at(&mut edited.claim, &candidate.path) = candidate.replacement();
-            let written = worlds.passed(problem, trial, &edited, &candidate).filter(|_| has_point(&edited.claim));
+            let written = worlds.passed(problem, trial, &edited, &candidate);
+            if written.is_some() && !has_point(&edited.claim) {
+                return None;
+            }
             *part_at(&mut edited.claim, &candidate.path) = candidate.part.clone();
             let Some((written, is_tight)) = written else { continue };
             tried += 1;
@@ -273,7 +277,8 @@ fn may_vanish(claim: &Expr, candidate: &Candidate) -> bool {
     part.nodes().into_iter().any(is_obscure) || around.any(|node| matches!(node.head, Head::Mean(_)))
 }
 
-/// Whether the sides of a step differ by more than order and units. If an edit leaves them alike, it undid the step.
+/// Whether the sides of a step differ by more than order and units. If an edit leaves them alike, that change is
+/// what the step is there for.
 fn has_point(claim: &Expr) -> bool {
     fn outline(expr: &Expr) -> String {
         let mut parts: Vec<String> = Vec::new();

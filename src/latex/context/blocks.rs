@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use super::Reader;
 use super::scope::{Entry, Life};
+use crate::kernel::Op;
 use crate::latex::declarations::Declarations;
 use crate::latex::model::Origin;
 use crate::latex::outline::{Environment, Piece};
@@ -94,10 +95,12 @@ impl Reader {
     /// Definitions outlast their section, and so does what a section on the setting supposes, but no longer for certain.
     fn leave_section(&mut self) {
         for entry in self.scope.end(|entry| entry.life <= Life::Block) {
+            let is_number =
+                |at: usize| self.paper.facts[at].keys.len() == 1 && self.paper.facts[at].reading.claim.is(Op::Eq);
             let lasts = match self.paper.facts[entry.fact].origin {
                 // A number is the choice of one example or experiment.
-                Origin::Definition(_) => self.paper.facts[entry.fact].keys.len() > 1,
-                Origin::Hypothesis => self.is_setting,
+                Origin::Definition(_) => !is_number(entry.fact),
+                Origin::Hypothesis => self.is_setting && !is_number(entry.fact),
                 _ => false,
             };
             if lasts && entry.life == Life::Block {
@@ -108,9 +111,19 @@ impl Reader {
     }
 
     pub(super) fn paragraph(&mut self) {
-        self.is_absurd = false;
+        (self.is_absurd, self.is_inductive) = (false, false);
         let depth = self.frames.len();
         self.scope.end(|entry| entry.life <= Life::Paragraph && entry.depth == depth);
+    }
+
+    /// What an item of a list supposes ends with it, unless the list states hypotheses.
+    pub(super) fn item(&mut self, is_opened: bool) {
+        self.paragraph();
+        let first = std::mem::replace(&mut self.item, is_opened.then_some(self.paper.facts.len()));
+        if let Some(first) = first.filter(|_| self.environment() == Some(Environment::Proof)) {
+            let facts = &self.paper.facts;
+            self.scope.end(|entry| entry.fact >= first && facts[entry.fact].origin == Origin::Hypothesis);
+        }
     }
 
     pub(super) fn begin(&mut self, environment: Environment, heading: &[Piece]) {

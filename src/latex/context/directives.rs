@@ -155,6 +155,7 @@ impl Reader {
             reading: Ok(reading.clone()),
             doubts: Vec::new(),
             is_hypothetical: false,
+            is_qualified: false,
             scope: self.scope.facts(),
             cited,
             lemmas,

@@ -126,14 +126,23 @@ impl Reader {
         self.scope.add(Entry { fact, life, depth: self.frames.len() });
     }
 
+    /// "Let `x` be" starts afresh, but may name what an algorithm or an assumption is about.
+    pub(super) fn introduce(&mut self, key: &str) {
+        self.put_aside(key, |fact, life| life <= Life::Block && !matches!(fact.origin, Origin::Definition(_)));
+    }
+
     /// Puts out of force what was said of a symbol, which means something else from here on.
     pub(super) fn forget(&mut self, key: &str) {
-        let facts = &self.paper.facts;
         // The sort in a `% leq: for` stays.
-        let is_sort = |fact: &Fact| fact.origin == Origin::Directive && !fact.universal.is_empty();
-        let ended = self
-            .scope
-            .end(|entry| facts[entry.fact].keys.iter().any(|known| known == key) && !is_sort(&facts[entry.fact]));
+        self.put_aside(key, |fact, _| fact.origin != Origin::Directive || fact.universal.is_empty());
+    }
+
+    /// Those from outside the innermost environment are in force again after it.
+    fn put_aside(&mut self, key: &str, ends: impl Fn(&Fact, Life) -> bool) {
+        let facts = &self.paper.facts;
+        let ended = self.scope.end(|entry| {
+            facts[entry.fact].keys.iter().any(|known| known == key) && ends(&facts[entry.fact], entry.life)
+        });
         let depth = self.frames.len();
         if let Some(frame) = self.frames.last_mut() {
             frame.hidden.extend(ended.into_iter().filter(|entry| entry.depth < depth));

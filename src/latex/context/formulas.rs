@@ -1,14 +1,12 @@
 //! Makes the steps and facts of one formula.
 
 use super::Reader;
-use super::facts::{defined, is_about_named_set, is_assignment, is_range, parameters};
 use super::scope::Life;
 use super::sentences::Shared;
-use crate::kernel::Op;
 use crate::latex::display::{Chain, unread_condition};
-use crate::latex::formula::{Ambiguities, Expr, Parser, Unread};
+use crate::latex::formula::{Ambiguities, Parser, Unread};
 use crate::latex::layout::{Item, extent, is_symbol};
-use crate::latex::model::{Link, Origin, Passage, Reading, Stance, Step};
+use crate::latex::model::{Link, Passage, Reading, Stance, Step};
 use crate::latex::outline::Environment;
 use crate::latex::prose::{Cue, Mood};
 use crate::latex::tex::Place;
@@ -69,17 +67,19 @@ impl Purpose {
 }
 
 /// One formula, while its chains are read.
-struct Work<'a> {
-    laid: &'a Laid,
-    purpose: Purpose,
-    shared: &'a mut Shared,
+pub(super) struct Work<'a> {
+    pub laid: &'a Laid,
+    pub purpose: Purpose,
+    pub shared: &'a mut Shared,
     /// Whether it says nothing that holds by itself.
-    is_alternative: bool,
+    pub is_alternative: bool,
+    /// Whether an equation in it defines nothing.
+    pub is_constraint: bool,
     /// The `% leq: assume next` before it.
-    assumed: Option<Place>,
-    steps: Vec<usize>,
+    pub assumed: Option<Place>,
+    pub steps: Vec<usize>,
     /// The facts of each chain, with the place where the chain starts.
-    facts: Vec<(Place, Vec<usize>)>,
+    pub facts: Vec<(Place, Vec<usize>)>,
 }
 
 impl Reader {
@@ -101,7 +101,7 @@ impl Reader {
                 Purpose::Hypothesis { is_firm: true, is_whole: true, life: Life::Case }
             }
             (Some(Cue::Suppose), _) => hypothesis(true, true),
-            (Some(Cue::Define), _) => hypothesis(true, !is_display || is_statement),
+            (Some(Cue::Define), _) => hypothesis(true, !is_display || is_statement || mood.is_constraint),
             (Some(Cue::Describe), _) => hypothesis(is_statement && !is_display, !is_display),
             (_, Some(Environment::Definition | Environment::Algorithm)) => hypothesis(true, false),
             (None, _) if !is_display => hypothesis(is_statement, false),
@@ -122,11 +122,25 @@ impl Reader {
         if assumed.is_some() {
             purpose = Purpose::Hypothesis { is_firm: true, is_whole: true, life: Life::Declared };
         }
-        if purpose == (Purpose::Condition { is_range: true }) {
+        if mood.is_introduced {
+            let keys: Vec<String> =
+                laid.subjects.iter().filter_map(|subject| self.key_of(subject, laid.number)).collect();
+            keys.iter().for_each(|key| self.introduce(key));
+        }
+        if purpose == (Purpose::Condition { is_range: true }) && !mood.is_narrowed {
             shared.universal.extend(laid.subjects.iter().filter_map(|subject| self.key_of(subject, laid.number)));
         }
         let (is_alternative, steps, facts) = (mood.is_alternative && assumed.is_none(), Vec::new(), Vec::new());
-        let mut work = Work { laid: &laid, purpose, shared, is_alternative, assumed, steps, facts };
+        let mut work = Work {
+            laid: &laid,
+            purpose,
+            shared,
+            is_alternative,
+            is_constraint: mood.is_constraint,
+            assumed,
+            steps,
+            facts,
+        };
         match &laid.chains {
             Ok(chains) if chains.iter().map(|chain| chain.relations.len()).sum::<usize>() > MOST_RELATIONS => {
                 self.unread(&mut work, laid.place, format!("it is past the limit of {MOST_RELATIONS} relations"))
@@ -151,7 +165,7 @@ impl Reader {
         self.record(work);
     }
 
-    fn key_of(&self, symbol: &Item, formula: u32) -> Option<String> {
+    pub(super) fn key_of(&self, symbol: &Item, formula: u32) -> Option<String> {
         let mut parser = Parser::new(&self.declarations, self.paper.usage.at(formula), Ambiguities::default());
         Some(parser.term(std::slice::from_ref(symbol)).ok()?.key()?.to_string())
     }
@@ -182,7 +196,7 @@ impl Reader {
         }
     }
 
-    fn unread(&mut self, work: &mut Work, place: Place, reason: Unread) {
+    pub(super) fn unread(&mut self, work: &mut Work, place: Place, reason: Unread) {
         self.frames.last_mut().into_iter().for_each(|frame| frame.is_incomplete = true);
         if let Some(directive) = work.assumed {
             return self.fail(
@@ -199,7 +213,7 @@ impl Reader {
         }
     }
 
-    fn step(
+    pub(super) fn step(
         &mut self,
         work: &mut Work,
         place: Place,
@@ -220,6 +234,7 @@ impl Reader {
             is_inline: !work.laid.is_display,
             reading,
             doubts: work.shared.doubts.clone(),
+            is_qualified: false,
             is_hypothetical: work.shared.is_restricted
                 || self.is_absurd
                 || self.frames.iter().any(|frame| frame.is_absurd),
@@ -335,187 +350,5 @@ impl Reader {
             (None, None) => {}
         }
         Ok((conditions, None))
-    }
-
-    /// Reads one relation, and gives its step if it is a claim.
-    fn link(
-        &mut self,
-        work: &mut Work,
-        chain: &Chain,
-        link: Link,
-        doubts: &[String],
-        (is_first, has_definition): (bool, &mut bool),
-    ) -> Option<usize> {
-        let place = link.sign.place;
-        let reading = link.read(&self.paper.usage, &self.declarations, Ambiguities::default());
-        let reading = reading.map_err(|reason| self.unread(work, place, reason)).ok()?;
-        let name = defined(&reading.claim).map(String::from);
-        let is_new = name.as_ref().is_some_and(|key| {
-            !self.seen.contains(key)
-                && reading.claim.parts[0].as_symbol().is_some()
-                && !reading.claim.parts[1].mentions(key)
-        });
-        self.seen.extend(reading.keys());
-        let is_marked = link.sign.is_among("\\coloneqq \\eqqcolon");
-        let is_plain = !chain.is_qualified && !work.is_alternative && chain.arrow.is_none();
-        let (is_firm, life) = match work.purpose {
-            _ if is_marked => (
-                true,
-                if self.frames.is_empty() && !self.declarations.variables.is_empty() {
-                    Life::Declared
-                } else {
-                    Life::Block
-                },
-            ),
-            Purpose::Condition { .. } => (true, Life::Sentence),
-            Purpose::Hypothesis { is_firm, is_whole, life }
-                if (is_whole
-                    && (!*has_definition
-                        || work.assumed.is_some()
-                        || is_range(&reading.claim) && !reading.claim.is(Op::Eq)))
-                    || is_first && name.is_some()
-                    || !work.laid.is_display && is_range(&reading.claim) && !*has_definition =>
-            {
-                (is_firm, life)
-            }
-            Purpose::Claim(Stance::Asserted) | Purpose::Reason
-                if is_new && is_first && is_plain && self.environment() != Some(Environment::Theorem) =>
-            {
-                (true, Life::Block)
-            }
-            _ => return self.claim(work, chain, link, reading, doubts),
-        };
-        let is_unread_here = doubts.iter().any(|doubt| Some(doubt) != chain.doubt.as_ref()) || chain.is_qualified;
-        if is_assignment(&reading.claim) && work.assumed.is_none() && !matches!(life, Life::Sentence | Life::Case) {
-            self.forget(reading.claim.parts[0].key().unwrap_or_default());
-            self.unread(work, place, "it is an assignment, not a definition".to_string());
-        } else if is_unread_here || work.is_alternative {
-            // It is no fact, but the line that assumes it is not at fault.
-            let (reason, assumed) = (doubts.first().cloned(), work.assumed.take());
-            self.unread(work, place, reason.unwrap_or_else(|| "\"or\" may qualify it".to_string()));
-            work.assumed = assumed;
-        } else {
-            let defines = is_marked || is_new || work.assumed.is_none() && life == Life::Block;
-            let origin = name.filter(|_| defines).map_or(Origin::Hypothesis, Origin::Definition);
-            *has_definition |= origin != Origin::Hypothesis;
-            self.give(work, chain, reading, (origin, is_firm && doubts.is_empty(), life));
-        }
-        None
-    }
-
-    fn give(
-        &mut self,
-        work: &mut Work,
-        chain: &Chain,
-        mut reading: Reading,
-        (origin, is_firm, life): (Origin, bool, Life),
-    ) {
-        let place = reading.claim.place;
-        if work.laid.is_display {
-            self.step(work, place, Stance::Given, Ok(reading.clone()), None);
-        }
-        let is_condition = matches!(work.purpose, Purpose::Condition { .. });
-        if !is_condition && work.assumed.is_none() {
-            // "For `x > 0`, let `f(x) = …`" is about such `x`. "If `x > 0`, let `y = …`" is about this case.
-            let keys = reading.keys();
-            let restricts = |fact: &&usize| {
-                let condition = &self.paper.facts[**fact];
-                origin == Origin::Hypothesis || condition.keys.iter().any(|key| keys.contains(key))
-            };
-            let conditions = work.shared.conditions.iter().filter(restricts);
-            reading.premises.extend(conditions.map(|fact| self.paper.facts[*fact].reading.claim.clone()));
-        }
-        let is_supposed = life <= Life::Case;
-        let parameters = if matches!(origin, Origin::Definition(_)) { parameters(&reading.claim) } else { Vec::new() };
-        let origin = if work.assumed.is_some() { Origin::Directive } else { origin };
-        let is_sure =
-            is_firm && (work.assumed.is_some() || is_condition || !work.shared.is_hedged && !work.shared.is_restricted);
-        let universal = if is_condition || work.assumed.is_some() {
-            Vec::new()
-        } else {
-            [self.universal(work, chain), parameters].concat()
-        };
-        let fact = self.fact(reading, origin, place);
-        let made = &mut self.paper.facts[fact];
-        (made.is_firm, made.universal, made.is_general) =
-            (made.is_firm && is_sure, universal, !is_supposed && work.assumed.is_none());
-        work.shared.conditions.extend(is_condition.then_some(fact));
-        work.facts.last_mut().into_iter().for_each(|(_, facts)| facts.push(fact));
-        self.put_in_force(fact, life);
-    }
-
-    /// The symbols that "for all" introduces, in the sentence or beside the chain.
-    fn universal(&self, work: &Work, chain: &Chain) -> Vec<String> {
-        let beside = chain.quantified.iter().filter_map(|symbol| self.key_of(symbol, work.laid.number));
-        work.shared.universal.iter().cloned().chain(beside).collect()
-    }
-
-    fn claim(
-        &mut self,
-        work: &mut Work,
-        chain: &Chain,
-        link: Link,
-        mut reading: Reading,
-        doubts: &[String],
-    ) -> Option<usize> {
-        let place = link.sign.place;
-        let stance = match work.purpose {
-            _ if work.is_alternative => Stance::Mentioned,
-            Purpose::Claim(stance) => stance,
-            _ => Stance::Asserted,
-        };
-        if !work.laid.is_display && (stance == Stance::Mentioned || is_about_named_set(&reading.claim)) {
-            return None;
-        }
-        let step = self.step(work, place, stance, Ok(reading.clone()), Some(link));
-        self.paper.steps[step].doubts.extend_from_slice(doubts);
-        self.paper.steps[step].is_hypothetical |= chain.is_qualified || chain.doubt.is_some();
-        if stance == Stance::Asserted && !chain.is_qualified {
-            // A row that follows from the one before is claimed outright.
-            if chain.starts_row
-                && chain.arrow.as_ref().is_some_and(|arrow| arrow.token() == "\\implies")
-                && doubts.is_empty()
-            {
-                reading.premises.pop();
-            }
-            self.state_claim(work, reading, vec![step], self.universal(work, chain));
-        }
-        Some(step)
-    }
-
-    fn state_claim(&mut self, work: &mut Work, reading: Reading, steps: Vec<usize>, universal: Vec<String>) {
-        let place = self.paper.steps[steps[steps.len() - 1]].place;
-        let is_same =
-            |step: &usize| self.paper.steps[*step].reading.as_ref().is_ok_and(|own| own.premises == reading.premises);
-        let is_firm = steps.iter().all(is_same);
-        let fact = self.fact(reading, Origin::Claim(steps), place);
-        let made = &mut self.paper.facts[fact];
-        (made.universal, made.is_general, made.is_firm) = (universal, true, made.is_firm && is_firm);
-        work.facts.last_mut().into_iter().for_each(|(_, facts)| facts.push(fact));
-        self.put_in_force(fact, Life::Block);
-    }
-
-    /// Adds a step to a run of steps in one direction, and states what the run says of its two ends.
-    fn join(&mut self, work: &mut Work, run: &mut Vec<usize>, step: Option<usize>) {
-        let reading =
-            |step: &usize| self.paper.steps[*step].reading.as_ref().ok().filter(|it| it.claim.sides().is_some());
-        let is_fact =
-            |step: &usize| self.paper.facts.last().is_some_and(|fact| fact.origin == Origin::Claim(vec![*step]));
-        let Some(step) = step.filter(|step| reading(step).is_some() && is_fact(step)) else { return run.clear() };
-        run.push(step);
-        let has = |ops: [Op; 2]| run.iter().filter_map(reading).any(|link| ops.iter().any(|op| link.claim.is(*op)));
-        let op = match (has([Op::Le, Op::Lt]), has([Op::Ge, Op::Gt])) {
-            (true, true) => return *run = vec![step],
-            (true, false) => Op::Le,
-            (false, true) => Op::Ge,
-            (false, false) => Op::Eq,
-        };
-        let (Some(first), Some(last), true) = (reading(&run[0]), reading(&step), run.len() > 1) else { return };
-        let claim = Expr::op(op, [first.claim.parts[0].clone(), last.claim.parts[1].clone()], last.claim.place);
-        let ambiguities =
-            run.iter().filter_map(reading).fold(Ambiguities::default(), |all, link| all.and(link.ambiguities));
-        let whole = Reading { claim, ambiguities, ..last.clone() };
-        let universal = self.paper.facts[self.paper.facts.len() - 1].universal.clone();
-        self.state_claim(work, whole, run.clone(), universal);
     }
 }

@@ -4,6 +4,7 @@ mod blocks;
 mod directives;
 mod facts;
 mod formulas;
+mod relations;
 mod scope;
 mod sentences;
 
@@ -40,6 +41,10 @@ struct Reader {
     is_setting: bool,
     /// Whether this paragraph has spoken of a contradiction.
     is_absurd: bool,
+    /// Whether it has spoken of induction, so that what is supposed of one index may not hold of the next.
+    is_inductive: bool,
+    /// The first fact of the item of a list that is being read.
+    item: Option<usize>,
     /// The facts that each label, or each name from a `% leq:` line, stands for.
     labelled: FxHashMap<String, Vec<usize>>,
     declarations: Arc<Declarations>,
@@ -58,7 +63,8 @@ pub fn read(events: Vec<Event>, files: Vec<Arc<Source>>, module: Arc<Module>) ->
     let declarations = Arc::new(Declarations::new(Ambient::new(&module)));
     let (passages, steps, facts, usage) = (Vec::new(), Vec::new(), Vec::new(), Usage::default());
     let paper = Paper { module, files, passages, steps, facts, has_binary_logarithms: false, skipped: 0, usage };
-    let (errors, layouts, formula, scope, frames, theorems, subject, is_setting, is_absurd) = Default::default();
+    let (errors, layouts, formula, scope, frames, theorems, subject, is_setting, is_absurd, is_inductive, item) =
+        Default::default();
     let (labelled, variables, is_skipped, pending, last_side, seen, spellings) = Default::default();
     let mut reader = Reader {
         paper,
@@ -71,6 +77,8 @@ pub fn read(events: Vec<Event>, files: Vec<Arc<Source>>, module: Arc<Module>) ->
         subject,
         is_setting,
         is_absurd,
+        is_inductive,
+        item,
         labelled,
         declarations,
         variables,
@@ -93,6 +101,7 @@ pub fn read(events: Vec<Event>, files: Vec<Arc<Source>>, module: Arc<Module>) ->
             Event::Begin { environment, heading } => reader.begin(*environment, heading),
             Event::End => reader.end(),
             Event::Break => reader.paragraph(),
+            Event::Item { is_opened } => reader.item(*is_opened),
             Event::Sentence(pieces) => reader.sentence(pieces),
         }
     }

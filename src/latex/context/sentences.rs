@@ -21,6 +21,8 @@ pub struct Shared {
     pub universal: Vec<String>,
     /// Whether a "for" or "if" clause is not read, so that a hypothesis may hold only in part.
     pub is_restricted: bool,
+    /// Whether words restrict an index, so that a hypothesis says nothing of other indices.
+    pub is_narrowed: bool,
 }
 
 /// A sentence with more formulas than this is read in parts.
@@ -53,8 +55,13 @@ pub fn describing(pieces: &[Piece], at: usize) -> Vec<String> {
         .find(|word| !is_kind(word))
         .is_none_or(|next| lists("and such with that satisfying then for", next));
     let kinds = complement.clone().take_while(is_kind).filter(|_| is_whole);
-    let objects = complement.filter(|word| lists(phrases::OBJECTS, word));
-    before.iter().rev().take_while(is_kind).chain(kinds).chain(objects).cloned().collect()
+    // A size may stand between, as in "be `n \times n` matrices".
+    let further = pieces[end..].iter().take(9).take_while(|piece| has_verb && !matches!(piece, Piece::Mark(',' | ';')));
+    let further = further
+        .filter_map(prose::word)
+        .take_while(|word| !lists("and of with such that the in for", word) || *word == "the");
+    let objects = further.filter(|word| lists(phrases::OBJECTS, word)).map(String::from);
+    before.iter().rev().take_while(is_kind).chain(kinds).cloned().chain(objects).collect()
 }
 
 impl Reader {
@@ -76,12 +83,19 @@ impl Reader {
         let opens_case = sentence.moods.iter().any(|mood| matches!(mood.cue, Some(Cue::If | Cue::Suppose)));
         if sentence.turns || opens_case || sentence.has_unread_condition {
             let depth = self.frames.len();
-            self.scope.end(|entry| entry.life == Life::Case && entry.depth == depth);
+            self.scope.end(|entry| {
+                entry.life <= Life::Case && entry.depth == depth && (sentence.turns || entry.life == Life::Case)
+            });
         }
         self.is_absurd |= sentence.is_absurd;
+        self.is_inductive |= pieces.iter().filter_map(prose::word).any(|word| word.starts_with("induct"));
+        // "For all even `t`".
+        let narrows = |(mood, laid): (&Mood, &Option<Laid>)| {
+            mood.cue == Some(Cue::For) && mood.is_narrowed && laid.as_ref().is_some_and(|it| !it.subjects.is_empty())
+        };
         let mut shared = Shared {
             is_hedged: sentence.hedge.is_some(),
-
+            is_narrowed: sentence.moods.iter().zip(&laid).any(narrows),
             is_restricted: sentence.has_unread_condition,
             ..Shared::default()
         };
@@ -152,7 +166,7 @@ impl Reader {
         let conditions: Vec<usize> = ended.iter().map(|entry| entry.fact).collect();
         let is_premise = !has_claim && self.paper.facts.len() > conditions.iter().max().map_or(0, |last| last + 1);
         match (self.environment(), self.frames.last_mut()) {
-            _ if is_premise => {}
+            _ if is_premise || prose::found(&prose::text(pieces), phrases::DISMISSALS).is_some() => {}
             (Some(Environment::Theorem), Some(frame)) if has_claim => {
                 frame.conditions.extend((!conditions.is_empty() || shared.is_restricted).then_some(conditions))
             }

@@ -238,6 +238,13 @@ impl Builder {
                     .into_iter()
                     .for_each(|last| last.extend(&[Item::sign("\\inwords", phrase.before[0].place)]));
             }
+            if role == Role::Remark && !phrase.items.is_empty() {
+                let remark = unread_condition(&(latex(&phrase.before) + &latex(&phrase.items)));
+                match phrase.has_relation() {
+                    true => qualifier = Some(remark),
+                    false => self.doubt(remark),
+                }
+            }
             let follows_digits = at > 0 && phrases[at - 1].items.last().is_some_and(Item::is_bare_number);
             if follows_digits && phrase.follows_comma() && phrase.is_digits() && role != Role::Condition {
                 qualifier = Some("a comma between digits may be a decimal point; write `{,}` or a full stop".into());

@@ -51,7 +51,9 @@ impl Phrase {
     }
 
     pub fn opens_reason(&self) -> bool {
-        self.word(REASONS).is_some()
+        // "As long as" and "as `n \to \infty`" restrict the claim.
+        let restricts = self.word("long soon far").is_some() || self.items.iter().any(|item| item.token() == "\\to");
+        self.word(REASONS).is_some() && !(restricts && self.word("as").is_some())
     }
 
     pub fn has_prose(&self) -> bool {

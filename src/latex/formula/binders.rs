@@ -12,12 +12,15 @@ use crate::latex::layout::{Item, Shape, is_symbol, latex, word};
 type Range = (Arc<Symbol>, Expr, Vec<Expr>);
 
 pub fn is_big_operator(item: &Item) -> bool {
-    let is_search = || item.is_among("\\max \\min \\sup \\inf \\lim \\limsup \\liminf") || is_argmin(item);
+    let is_search = || item.is_among("\\max \\min \\sup \\inf \\lim \\limsup \\liminf") || argmin(item).is_some();
     item.is_among("\\sum \\prod \\int \\arg") || item.subscript.is_some() && is_search()
 }
 
-fn is_argmin(item: &Item) -> bool {
-    word(item).is_some_and(|word| matches!(word.replace('_', "").as_str(), "argmin" | "argmax" | "arg"))
+/// `argmin` or `argmax`, however it is spaced.
+fn argmin(item: &Item) -> Option<&'static str> {
+    let is_set_apart = matches!(item.shape, Shape::Command(..) | Shape::Text(_)) && item.subscript.is_some();
+    let letters = is_set_apart.then(|| item.nucleus().to_string().replace(['\\', ' ', '{', '}'], ""))?;
+    ["argmin", "argmax"].into_iter().find(|name| letters.ends_with(name))
 }
 
 /// Whether the variable occurs in the items, before any operator among them binds it again.
@@ -79,9 +82,7 @@ impl Parser<'_> {
             "\\prod" => Binder::Op(Op::Prod),
             "\\max" | "\\sup" => Binder::Op(Op::Sup),
             "\\min" | "\\inf" => Binder::Op(Op::Inf),
-            name => Binder::Opaque(
-                word(operator).map_or_else(|| name[1..].to_string(), |word| word.replace('_', "")).into(),
-            ),
+            name => Binder::Opaque(argmin(operator).unwrap_or(name.trim_start_matches('\\')).into()),
         };
         let outer = self.bound.len();
         let ranges = self.ranges(operator, rest, &binder)?;

@@ -52,9 +52,12 @@ impl Parser<'_> {
                 *rest = after;
                 return Ok(self.opaque(&[std::slice::from_ref(item), arguments].concat())?.object_if(true));
             }
-            Shape::Token(token) => return Err(unknown(token)),
+            Shape::Token(_) => return Err(unknown(item)),
             Shape::Text(_) => self.opaque(&[item.nucleus()])?,
             Shape::Group(content) => self.term(content)?,
+            Shape::Command(name, _) if name == "\\mathrm" && rest.first().is_some_and(|next| !next.is_operator()) => {
+                return Err(format!("`{item}` may be an operator, and is not understood"));
+            }
             Shape::Command(name, arguments) => self.construct(name, arguments, item)?,
             Shape::Brackets(opening, content, closing) => return self.brackets(item, (opening, closing), content),
         };
@@ -73,7 +76,12 @@ impl Parser<'_> {
                 return Err("it has a derivative".to_string());
             }
             ("\\frac", [above, below]) => Expr { place, ..quotient(self.term(above)?, self.term(below)?) },
-            ("\\binom", [above, below]) => Expr::op(Op::Binom, [self.term(above)?, self.term(below)?], place),
+            ("\\binom", [above, below]) => {
+                self.has_narrow_domain |=
+                    above.iter().any(|part| part.token() == "/" || part.to_string().starts_with("\\frac"))
+                        || above.first().is_some_and(|first| first.token() == "-");
+                Expr::op(Op::Binom, [self.term(above)?, self.term(below)?], place)
+            }
             ("\\sqrt", [radicand]) => applied(Op::Sqrt, self.term(radicand)?, place),
             ("\\sqrt", [degree, radicand]) => {
                 self.has_narrow_domain = true;
@@ -112,7 +120,14 @@ impl Parser<'_> {
                     let part = Expr::op(Op::Max, [inner, Expr::number(0, place)], place);
                     return if is_plus(&item.subscript) { self.raised(part, item) } else { Ok(part) };
                 }
-                if item.has_scripts() { Expr { place, ..inner } } else { inner }
+                match content {
+                    // `[x]` and `\{x\}` are no brackets around one symbol, but its whole part or a set.
+                    [only] if ends.0 != "(" && !only.has_scripts() && (only.is_bare_number() || is_symbol(only)) => {
+                        self.opaque(&[item.nucleus()])?
+                    }
+                    _ if item.has_scripts() => Expr { place, ..inner },
+                    _ => inner,
+                }
             }
             _ => self.opaque(&[item.nucleus()])?.object_if(true),
         };
@@ -227,11 +242,7 @@ fn number(digits: &str, item: &Item, rest: &[Item]) -> Parsed {
     };
     let twofold = match rest {
         _ if item.has_scripts() => None,
-        [next, ..]
-            if matches!(next.shape, Shape::Number(_)) && item.place.end < next.place.start && next.is_bare_number() =>
-        {
-            Some("two numbers stand side by side")
-        }
+        [next, ..] if next.is_bare_number() => Some("two numbers stand side by side"),
         [e, after @ ..] if is_e(e) => {
             let exponent = after.iter().find(|item| !item.is_among("+ -"));
             exponent.is_some_and(Item::is_bare_number).then_some("`5e-4` has two readings; write `5 \\times 10^{-4}`")
@@ -247,7 +258,8 @@ fn number(digits: &str, item: &Item, rest: &[Item]) -> Parsed {
     twofold.map_or(Ok(Expr::number(value, item.place)), |reason| Err(reason.to_string()))
 }
 
-fn unknown(token: &str) -> Unread {
+fn unknown(item: &Item) -> Unread {
+    let token = item.token();
     match token {
         "?" => "a bracket is unmatched".to_string(),
         "\\dots" => "`\\dots` leaves terms out".to_string(),
@@ -259,7 +271,7 @@ fn unknown(token: &str) -> Unread {
         _ if token.starts_with("\\unread") => {
             format!("the definition of `{}` is not read", token.replacen("unread", "", 1))
         }
-        _ if token.len() > 2 && token.starts_with('\\') => format!("`{token}` is not understood"),
+        _ if is_unknown_command(item) => format!("`{token}` is not understood"),
         _ => format!("`{token}` stands where a term should"),
     }
 }

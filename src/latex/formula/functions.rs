@@ -102,7 +102,7 @@ impl Parser<'_> {
         let argument = self.multiplied(factors);
         let is_ratio = matches!(rest, [slash, next, ..] if slash.token() == "/" && !is_function(next));
         // Nobody writes `\log 1` and then divides it.
-        if is_ratio && (argument.head == Head::Number(1.into()) || self.is_other(Ambiguity::Argument)) {
+        if is_ratio && (argument.head == Head::Number(1.into()) || self.is_other(Ambiguity::Ratio)) {
             *rest = &rest[1..];
             return Ok(quotient(argument, self.divisor(rest)?));
         }
@@ -125,6 +125,9 @@ impl Parser<'_> {
                 Expr { head: Head::Number(base), .. } if base == 2.into() => of(Op::Log2, &x),
                 base => quotient(of(Op::Log, &x), of(Op::Log, &base)),
             },
+            ("\\log", None) if matches!(x.head, Head::Number(_)) && self.is_other(Ambiguity::Decimal) => {
+                quotient(of(Op::Log, &x), of(Op::Log, &Expr::number(10, place)))
+            }
             ("\\log", None) if !x.is_object => {
                 self.is_other(Ambiguity::Base);
                 Expr::new(Head::Log, vec![x], place)

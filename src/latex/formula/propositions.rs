@@ -1,6 +1,6 @@
 //! Relations, memberships and events.
 
-use super::{Expr, Head, Parsed, Parser, Role};
+use super::{Ambiguity, Expr, Head, Parsed, Parser, Role};
 use crate::kernel::Op;
 use crate::latex::display::Chain;
 use crate::latex::layout::{Item, Shape, extent, latex};
@@ -34,8 +34,32 @@ impl Parser<'_> {
             }
             _ => return Err(format!("`{sign}` is not an equation or an inequality of numbers")),
         };
-        let relation = Expr::op(op, [self.term(left)?, self.term(right)?], sign.place);
+        let mut relation = Expr::op(op, [self.term(left)?, self.term(right)?], sign.place);
+        self.share_ranges(&mut relation);
         Ok(if is_negated { Expr::op(Op::Not, [relation], sign.place) } else { relation })
+    }
+
+    /// Authors shorten `\sum_{x \in X}` to `\sum_x` once it has been written out.
+    fn share_ranges(&mut self, relation: &mut Expr) {
+        fn fill(expr: &mut Expr, index: &str, set: &Expr) {
+            if matches!(&expr.head, Head::Unstated(name) if **name == *index) {
+                *expr = set.clone();
+            }
+            expr.parts.iter_mut().for_each(|part| fill(part, index, set));
+        }
+        let range = |node: &Expr| match &node.head {
+            Head::Binder(_, var) => Some((var.key.clone(), node.parts[0].clone())),
+            _ => None,
+        };
+        let ranges = relation.nodes().into_iter().filter_map(range);
+        let (unstated, stated): (Vec<_>, Vec<_>) = ranges.partition(|(_, set)| matches!(set.head, Head::Unstated(_)));
+        for (index, _) in unstated {
+            let mut sets = stated.iter().filter(|(known, _)| *known == index).map(|(_, set)| set);
+            let only = sets.next().filter(|first| sets.all(|other| other == *first));
+            if let Some(set) = only.filter(|_| self.is_other(Ambiguity::Range)) {
+                fill(relation, &index, set);
+            }
+        }
     }
 
     fn membership(&mut self, element: Expr, set: &[Item]) -> Parsed {
@@ -133,10 +157,9 @@ impl Parser<'_> {
     pub(super) fn event(&mut self, items: &[Item]) -> Parsed {
         let is_word = |item: &Item, word: &str| matches!(&item.shape, Shape::Text(text) if text.trim() == word);
         let place = extent(items);
-        let joints: [(Op, &dyn Fn(&Item) -> bool); 2] = [
-            (Op::Or, &|item| item.is_among("\\vee \\cup") || is_word(item, "or")),
-            (Op::And, &|item| item.is_among(", \\wedge \\cap") || is_word(item, "and")),
-        ];
+        let joint =
+            |signs: &'static str, word: &'static str| move |item: &Item| item.is_among(signs) || is_word(item, word);
+        let joints = [(Op::Or, joint("\\vee \\cup", "or")), (Op::And, joint(", \\wedge \\cap", "and"))];
         let is_statement = |part: &&[Item]| match part {
             [only] => only.inside("( \\{").is_some_and(|content| content.iter().any(Item::is_relation)),
             _ => part.iter().any(Item::is_relation),

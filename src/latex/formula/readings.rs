@@ -5,29 +5,33 @@
 pub enum Ambiguity {
     Call,
     Base,
+    Decimal,
     LogPower,
     Tail,
     Slash,
     Argument,
+    Ratio,
     Reach,
+    Range,
     Pair,
     Mean,
 }
 
-const ALL: [Ambiguity; 9] = {
+const ALL: [Ambiguity; 12] = {
     use Ambiguity::*;
-    [Call, Base, LogPower, Tail, Slash, Argument, Reach, Pair, Mean]
+    [Call, Base, Decimal, LogPower, Tail, Slash, Argument, Ratio, Reach, Range, Pair, Mean]
 };
 
 impl Ambiguity {
     /// Whether convention settles it, so that the usual reading is the printed one.
     pub fn is_conventional(self) -> bool {
-        matches!(self, Ambiguity::Call | Ambiguity::Base | Ambiguity::LogPower | Ambiguity::Tail)
+        use Ambiguity::*;
+        matches!(self, Call | Base | Decimal | LogPower | Tail | Range)
     }
 
     /// Whether authors mean the other reading often enough that a step may be confirmed under it.
     pub fn may_confirm(self) -> bool {
-        self != Ambiguity::Tail
+        !matches!(self, Ambiguity::Tail | Ambiguity::Argument | Ambiguity::LogPower | Ambiguity::Decimal)
     }
 
     /// The usual reading, or the other.
@@ -38,6 +42,7 @@ impl Ambiguity {
                 "a symbol before a bracket is a function where its nearest other use is as a factor, or the reverse",
             ),
             Ambiguity::Base => ("`\\log` has the base that the text gives, or else e", "`\\log` has base 2"),
+            Ambiguity::Decimal => ("`\\log` of a number is not to base 10", "`\\log` of a number has base 10"),
             Ambiguity::LogPower => ("`\\log(x)^2` is `(\\log x)^2`", "`\\log(x)^2` is `\\log(x^2)`"),
             Ambiguity::Tail => ("`\\sum_i a_i + c` is `(\\sum_i a_i) + c`", "`\\sum_i a_i + c` is `\\sum_i (a_i + c)`"),
             Ambiguity::Slash => (
@@ -45,12 +50,17 @@ impl Ambiguity {
                 "`1/2n` is `n/2`, and `1/2(x + y)` is `1/(2(x + y))`",
             ),
             Ambiguity::Argument => (
-                "`\\log 2n` is `\\log(2n)`, and `\\log n/m` is `(\\log n)/m`",
-                "`\\log 2n` is `n\\log 2`, and `\\log n/m` is `\\log(n/m)`",
+                "`\\log 2n` is `\\log(2n)`, and `\\log 2\\sqrt{n}` is `\\sqrt{n}\\log 2`",
+                "`\\log 2n` is `n\\log 2`, and `\\log 2\\sqrt{n}` is `\\log(2\\sqrt{n})`",
             ),
+            Ambiguity::Ratio => ("`\\log n/m` is `(\\log n)/m`", "`\\log n/m` is `\\log(n/m)`"),
             Ambiguity::Reach => (
                 "a sum, product or supremum reaches as far as its index is used",
                 "a sum, product or supremum reaches to the end of its side",
+            ),
+            Ambiguity::Range => (
+                "a range that is left out may be any",
+                "a range that is left out is the one that its index has elsewhere in the step",
             ),
             Ambiguity::Pair => (
                 "`\\sum_{i \\ne j}` is over both indices, and `\\sum_{j \\ne i}` over the first",

@@ -70,9 +70,11 @@ impl Parser<'_> {
         let is_indexed = is_raised && (is_called || self.usage.has_upper_index(item)) && !self.is_transposed(item);
         let mut base = self.applied(if is_indexed { item } else { &plain }, "", is_called, rest)?;
         let takes_operand = rest.first().is_some_and(|next| !next.is_operator() && !next.is_among("! \\%"));
-        if !is_called && takes_operand && word(item).is_some_and(|word| word.len() > 1) {
+        if !is_called && takes_operand && may_be_operator(item) {
             // A word before a factor may be an operator, as in `\operatorname{Var} 2X`.
-            let (operand, is_trace) = (self.product(rest)?, is_trace(item));
+            let (beside, after) = rest.split_at(rest.iter().take_while(|next| !next.is_operator()).count());
+            let (operand, is_trace) = (self.term(beside)?, is_trace(item));
+            *rest = after;
             let place = base.place.with(operand.place);
             base = finished(self, base)?;
             let key = if is_trace { "trace of" } else { "applied" };
@@ -188,7 +190,7 @@ impl Parser<'_> {
         if next.inside("( [ \\{").is_none() && !matches!(next.shape, Shape::Group(_)) {
             return false;
         }
-        if is_evident_argument(next) || word(head).is_some_and(|word| word.len() > 1) {
+        if is_evident_argument(next) || may_be_operator(head) {
             return true;
         }
         match self.usage.before_brackets(head) {
@@ -313,6 +315,13 @@ fn is_mark(script: &[Item]) -> bool {
     let is_sign =
         |item: &Item| !item.token().is_empty() && !is_symbol(item) && (!is_big_operator(item) || !item.has_scripts());
     script.iter().all(|item| (is_sign(item) || word(item).is_some()) && !item.has_scripts())
+}
+
+/// A word, a letter in blackboard bold, or a symbol with a range under it.
+fn may_be_operator(item: &Item) -> bool {
+    word(item).is_some_and(|word| word.len() > 1)
+        || item.nucleus().to_string().contains("\\mathbb")
+        || item.subscript.iter().flatten().any(|part| part.is_among("= \\in \\sim"))
 }
 
 fn has_mark(item: &Item) -> bool {

@@ -6,7 +6,9 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::binders::is_big_operator;
 use super::factors::is_transposition;
-use crate::latex::layout::{Item, Shape, has_label, is_symbol, latex, symbol_name};
+use crate::latex::layout::{Item, Shape, has_label, is_symbol, latex, symbol_name, word};
+use crate::latex::prose::phrases::OBJECTS;
+use crate::latex::tex::lists;
 
 #[derive(Default)]
 pub struct Usage {
@@ -53,6 +55,14 @@ enum Setting {
 /// Symbols with any subscripts are one family, apart from the symbol with none.
 fn family(item: &Item) -> String {
     format!("{}{}", item.nucleus(), if item.subscript.is_some() { "_" } else { "" })
+}
+
+/// A trace, a determinant, or words such as "for matrices".
+fn introduces_objects(item: &Item) -> bool {
+    match &item.shape {
+        Shape::Text(words) if words.split(' ').any(|word| lists(OBJECTS, word)) => true,
+        _ => item.token() == "\\det" || matches!(word(item).as_deref(), Some("tr" | "Tr" | "trace")),
+    }
 }
 
 fn is_capital(item: &Item) -> bool {
@@ -111,7 +121,14 @@ impl Usage {
             let follows_row = before.is_some_and(
                 |it| matches!(it.superscript.as_deref(), Some([only]) if is_transposition(only) && only.token() != "T"),
             );
-            let is_object = setting == Setting::Object && ends_term && !is_divisor
+            let is_named_so = items[..at]
+                .iter()
+                .rev()
+                .take(6)
+                .find(|it| !is_symbol(it) && it.token() != "," || word(it).is_some())
+                .is_some_and(introduces_objects);
+            let is_object = is_named_so && word(item).is_none()
+                || setting == Setting::Object && ends_term && !is_divisor
                 || is_transposed
                 || follows_row && (ends_term || is_capital(item));
             if is_symbol(item) {
@@ -174,9 +191,7 @@ impl Usage {
     fn inside(&mut self, item: &Item, before: Option<&Item>, formula: u32, setting: Setting) {
         match &item.shape {
             Shape::Brackets(opening, content, _) => {
-                let is_traced = before.is_some_and(|it| {
-                    it.token() == "\\det" || ["{tr}", "{Tr}"].iter().any(|name| it.to_string().ends_with(name))
-                });
+                let is_traced = before.is_some_and(introduces_objects);
                 let is_argument = before.is_some_and(is_symbol) && is_evident_argument(item);
                 let holds_objects = setting == Setting::Object && !is_argument
                     || is_traced

@@ -1,10 +1,10 @@
 //! What a display draws, as a tree, and that tree as LaTeX in one spelling.
 
 use crate::latex::tex::{Place, lists};
+use rustc_hash::FxHashSet;
 use std::fmt;
+use std::sync::LazyLock;
 
-/// Signs after which an operand must come.
-const OPERATORS: &str = "+ - / \\cdot * \\pm \\mp \\vee \\wedge";
 const RELATIONS: &str = "= < > \\le \\ge \\ne \\coloneqq \\eqqcolon \\approx \\sim \\simeq \\lesssim \\gtrsim \\ll \\gg \\asymp \\propto \\equiv \
     \\cong \\in \\notin \\subset \\subseteq \\supset \\supseteq \\preceq \\succeq \\prec \\succ \\to \\rightarrow \
     \\longrightarrow \\leftarrow \\gets \\mapsto \\xrightarrow \\lessapprox \\gtrapprox \\nsim \\subsetneq \\leadsto \\nearrow \\searrow \\uparrow \\downarrow \\preccurlyeq \\succcurlyeq";
@@ -54,12 +54,14 @@ impl Item {
         lists(list, self.token())
     }
 
+    /// Whether it is a sign after which an operand must come.
     pub fn is_operator(&self) -> bool {
-        self.is_among(OPERATORS)
+        matches!(self.token(), "+" | "-" | "/" | "\\cdot" | "*" | "\\pm" | "\\mp" | "\\vee" | "\\wedge")
     }
 
     pub fn is_relation(&self) -> bool {
-        self.is_among(RELATIONS)
+        static ALL: LazyLock<FxHashSet<&str>> = LazyLock::new(|| RELATIONS.split_whitespace().collect());
+        ALL.contains(self.token())
     }
 
     /// Alignment, a wide space or the end of a row.

@@ -140,6 +140,10 @@ fn items<'a>(pairs: impl Iterator<Item = Pair<'a, Rule>>, cleaned: &Cleaned) -> 
         for script in parts {
             attach(&mut item, script, cleaned)?;
         }
+        // A Greek letter with a range under it is typed for the sign that it looks like.
+        if item.is_among("\\Sigma \\Pi") && item.subscript.iter().flatten().any(|part| part.is_among("= \\in")) {
+            item.shape = Shape::Token(if item.token() == "\\Pi" { "\\prod" } else { "\\sum" }.into());
+        }
         list.push(item);
     }
     let list = pair_bars(list);

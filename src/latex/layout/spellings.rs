@@ -1,5 +1,9 @@
 //! Which commands print the same, and which runs of letters are words.
 
+use std::sync::LazyLock;
+
+use rustc_hash::FxHashMap;
+
 use crate::latex::tex::lists;
 
 /// Each spelling, with the commands and characters that mean the same.
@@ -46,7 +50,7 @@ const SYNONYMS: &[(&str, &str)] = &[
 pub const CONDITIONS: &str = "if for when whenever where with provided given assuming";
 /// Words after which a formula is one more claim.
 pub const SEQUELS: &str = "and so hence thus then therefore";
-pub const REASONS: &str = "by since because using from see";
+pub const REASONS: &str = "by since because using from see as";
 /// Words that qualify a claim in a way that is not read.
 pub const QUALIFIERS: &str = "unless otherwise probability w.p w.h.p a.s some or nor s.t subject such exists suppose \
     assume let minimize maximize large small enough sufficiently eventually only iff implies long on not except until";
@@ -56,7 +60,10 @@ const BARE_NAMES: &str = "exp log ln min max sup inf lim sin cos tan tanh det tr
 
 /// The usual spelling of a command or character, if it has another.
 pub fn spelling(name: &str) -> Option<&'static str> {
-    SYNONYMS.iter().find(|(_, others)| lists(others, name)).map(|(spelling, _)| *spelling)
+    static ALL: LazyLock<FxHashMap<&str, &str>> = LazyLock::new(|| {
+        SYNONYMS.iter().flat_map(|(spelling, others)| others.split(' ').map(|other| (other, *spelling))).collect()
+    });
+    ALL.get(name).copied()
 }
 
 /// Whether a word is English that joins or qualifies formulas, and so is no name.

@@ -16,8 +16,8 @@ const SILENT: &str = "cite citep citet citealp citeauthor nocite color textcolor
     bibliography bibliographystyle pageref setlength setcounter theoremstyle pagestyle hypersetup tikzset";
 /// Commands whose argument stands apart from the sentence around it.
 const APART: &str = "footnote footnotetext caption marginpar todo thanks title";
-/// Commands that start a new item, or a new line of an algorithm.
-const ITEMS: &str = "item State STATE Statex par";
+/// Commands that start a new paragraph, or a new line of an algorithm.
+const BREAKS: &str = "State STATE Statex par";
 /// Commands of algorithms, and the words that they stand for.
 const KEYWORDS: [(&str, &str); 3] = [
     ("if", "If IF ElsIf ELSIF ElseIf uIf eIf lIf While WHILE Until UNTIL"),
@@ -38,8 +38,12 @@ pub enum Event {
         heading: Vec<Piece>,
     },
     End,
-    /// A new paragraph or item.
+    /// A new paragraph.
     Break,
+    /// An item of a list ends, and another may open.
+    Item {
+        is_opened: bool,
+    },
     Sentence(Vec<Piece>),
 }
 
@@ -59,8 +63,7 @@ pub enum Piece {
 }
 
 pub fn outline(tokens: Vec<Token>) -> Vec<Event> {
-    let mut walker = Walker::default();
-    walker.stream = Stream::new(tokens);
+    let mut walker = Walker { stream: Stream::new(tokens), ..Walker::default() };
     walker.walk();
     walker.events
 }
@@ -202,6 +205,7 @@ impl Walker {
             "proof" | "endproof" | "qed" => {
                 self.event(Event::Sentence(vec![Piece::Word(if name == "proof" { name } else { "qed" }.into())]))
             }
+            "item" => self.event(Event::Item { is_opened: true }),
             "appendix" => self.event(Event::Section { level: 0, title: Vec::new() }),
             _ if lists(REFERENCES, name) => self.sentence.extend(labels(&mut self.stream).map(Piece::Reference)),
             _ if lists(SILENT, name) => drop(self.last_argument()),
@@ -211,7 +215,7 @@ impl Walker {
                 self.apart.push(Event::Begin { environment: Environment::Float, heading: Vec::new() });
                 self.apart.extend(events.into_iter().chain([Event::End]));
             }
-            _ if lists(ITEMS, name) => self.event(Event::Break),
+            _ if lists(BREAKS, name) => self.event(Event::Break),
             _ => {
                 if let Some(level) = SECTIONS.iter().position(|section| *section == name) {
                     let title = self.last_argument();
@@ -254,7 +258,7 @@ impl Walker {
 
     fn end(&mut self, name: &str) {
         if lists("itemize enumerate description", name) {
-            self.event(Event::Break);
+            self.event(Event::Item { is_opened: false });
         }
         if let Some(at) = self.open.iter().rposition(|open| &**open == name) {
             self.open.split_off(at).iter().for_each(|_| self.event(Event::End));

@@ -16,8 +16,14 @@ use phrases::*;
 pub struct Mood {
     /// The last phrase before it, if there is one.
     pub cue: Option<Cue>,
-    /// Whether it is one of several that "or" joins, so that it says nothing alone.
+    /// Whether it is denied, or is one of several that "or" joins, so that it says nothing alone.
     pub is_alternative: bool,
+    /// Whether it follows "satisfies" or "such that", and so defines nothing.
+    pub is_constraint: bool,
+    /// Whether words that are not read stand between the cue and it, as in "for all even `t`".
+    pub is_narrowed: bool,
+    /// Whether it is the `x` of "let `x` be".
+    pub is_introduced: bool,
 }
 
 #[derive(Default)]
@@ -82,6 +88,8 @@ struct Clause {
     has_formula: bool,
     has_relation: bool,
     has_comma: bool,
+    is_constraint: bool,
+    is_narrowed: bool,
 }
 
 /// `has_relation` says whether the piece at an index is a formula that states something.
@@ -102,7 +110,11 @@ pub fn read(pieces: &[Piece], has_relation: &dyn Fn(usize) -> bool) -> Sentence 
                 if let Some((cue, words)) = cue.filter(|_| !is_noun(pieces, at)) {
                     length = words;
                     sentence.has_unread_condition |= clause.take(cue, word(piece).unwrap_or_default());
+                } else {
+                    clause.is_narrowed |=
+                        !clause.has_formula && word(piece).is_some_and(|word| !lists(UNRESTRICTED, word));
                 }
+                clause.is_constraint |= word(&pieces[at + length - 1]).is_some_and(|word| lists(CONSTRAINTS, word));
             }
             Piece::Mark('(') => around.push(clause),
             Piece::Mark(')') => clause = around.pop().unwrap_or(clause),
@@ -120,7 +132,17 @@ pub fn read(pieces: &[Piece], has_relation: &dyn Fn(usize) -> bool) -> Sentence 
                 let is_or = |at: usize| pieces.get(at).and_then(word) == Some("or");
                 let is_alternative =
                     is_or(at.wrapping_sub(1)) || is_or(at.wrapping_sub(2)) || is_or(at + 1) || is_or(at + 2);
-                sentence.moods[at] = Mood { cue: clause.cue, is_alternative };
+                let after: Vec<&str> = pieces[at + 1..].iter().map_while(word).take(3).collect();
+                let is_denied = after.first().is_some_and(|verb| lists("does do is fails cannot", verb))
+                    && after.iter().any(|word| lists(DENIALS, word));
+                let is_premise = clause.cue == Some(Cue::Suppose) && after.first() == Some(&"implies");
+                sentence.moods[at] = Mood {
+                    cue: if is_premise { Some(Cue::If) } else { clause.cue },
+                    is_alternative: is_alternative || is_denied,
+                    is_constraint: clause.is_constraint,
+                    is_narrowed: clause.is_narrowed,
+                    is_introduced: clause.cue == Some(Cue::Define) && after.first() == Some(&"be"),
+                };
                 (clause.has_formula, clause.has_comma) = (true, false);
                 clause.has_relation |= has_relation(at);
             }

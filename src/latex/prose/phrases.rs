@@ -56,7 +56,7 @@ pub const CUES: [(Cue, &str); 9] = [
         "want, wants, need, needs, suffices, wish, would, should, whether, unless, until, to ensure, to get, to obtain, \
          to have, require, requires, requiring, equivalent to, only if, iff, if and only if, condition, conditions, \
          constraint, constraints, subject to, solve, solving, solves, solution, say that, is said, is called, \
-         for example, for instance, e.g, cannot, not, never, neither, either, might, may",
+         for example, for instance, e.g, cannot, not, false, fails, consider the equation, consider the inequality, never, neither, either, might, may",
     ),
 ];
 
@@ -70,6 +70,20 @@ pub const ABSURDITIES: &str = "contradiction, contradicts, contradicting, contra
 /// Phrases that end the cases and suppositions before them.
 pub const TURNS: &str = "otherwise, conversely, else, other hand, other case, remaining case, other direction, \
     in general, either case, both cases, all cases, any case";
+
+/// Phrases that close a case in the sentence that opens it.
+pub const DISMISSALS: &str =
+    "done, trivial, trivially, obvious, immediate, immediately, nothing, vacuous, vacuously, stop";
+
+/// Words that deny the formula before them.
+pub const DENIALS: &str = "not false fails cannot impossible violated";
+
+/// Words after which an equation constrains a symbol, and does not define it.
+pub const CONSTRAINTS: &str = "satisfy satisfies satisfying that solve solves";
+
+/// Words between "for" and a symbol that do not restrict it.
+pub const UNRESTRICTED: &str = "a an the all any each every fixed given arbitrary number numbers real reals integer integers \
+    index indices round rounds time times step steps iteration iterations vector vectors point points";
 
 /// Words that may stand just before a display that is itself a hypothesis.
 pub const LEADS_TO_HYPOTHESIS: &str = "that and satisfy satisfies satisfying assume suppose assuming if have holds \

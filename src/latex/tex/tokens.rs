@@ -91,15 +91,8 @@ impl Token {
 
 /// Whether a word is in a list that has spaces between its words.
 pub fn lists(list: &str, word: &str) -> bool {
-    let is_edge = |byte: Option<&u8>| byte.is_none_or(u8::is_ascii_whitespace);
-    let (list, word) = (list.as_bytes(), word.as_bytes());
-    let Some(first) = word.first().filter(|_| !word.contains(&b' ')) else { return false };
-    (0..list.len()).any(|at| {
-        list[at] == *first
-            && is_edge(list.get(at.wrapping_sub(1)))
-            && list[at..].starts_with(word)
-            && is_edge(list.get(at + word.len()))
-    })
+    // Most words are in no list, which a search shows sooner.
+    !word.is_empty() && list.contains(word) && list.split_ascii_whitespace().any(|listed| listed == word)
 }
 
 /// The tokens as text again.
