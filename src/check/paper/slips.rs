@@ -6,7 +6,7 @@
 use super::Judge;
 use super::confirm::Derivation;
 use super::edits::{Candidate, Change, Slip, candidates};
-use super::problem::{Basis, Premise, Problem};
+use super::problem::{Basis, Premise, Problem, Routine};
 use super::sites::supposed;
 use super::status::{Edit, Evidence, Flag};
 use super::trial::{Finding, Trial};
@@ -96,7 +96,13 @@ impl Judge<'_> {
             })
         };
         let is_sure = |fact: usize| self.paper.facts[fact].is_firm || problem.step.cited.contains(&fact);
-        let is_evident = derivation.facts().all(|fact| !is_step(fact) && is_sure(fact));
+        // Sides of opposite signs show only that leq took the wrong symbol to be positive.
+        let guesses = derivation.used.iter().any(|it| matches!(it.basis, Basis::Routine(Routine::Positive(_))));
+        let compared = supposed(&plain(&written)).1;
+        let value = |side: &Term| trial.signature.compile(side).and_then(|it| failure.number(&it, &trial.signature));
+        let has_one_sign =
+            compared.as_op()?.1.iter().map(value).product::<Option<f64>>().is_some_and(|product| product > 0.0);
+        let is_evident = derivation.facts().all(|fact| !is_step(fact) && is_sure(fact)) && (has_one_sign || !guesses);
         is_evident.then_some((Evidence::Reversed, edit, derivation))
     }
 
@@ -118,6 +124,7 @@ impl Judge<'_> {
         for candidate in candidates(&claim, &context) {
             if !claim.is(Op::Eq) && worlds.tight.is_empty() && !candidate.is_near_constant()
                 || may_vanish(&claim, &candidate)
+                || renames(&claim, &candidate)
                 || candidate.part.place.file != problem.step.place.file
             {
                 continue;
@@ -275,6 +282,14 @@ fn may_vanish(claim: &Expr, candidate: &Candidate) -> bool {
         _ => return false,
     };
     part.nodes().into_iter().any(is_obscure) || around.any(|node| matches!(node.head, Head::Mean(_)))
+}
+
+/// Whether an edit only undoes a naming: a side that is one symbol gives way to another, or `F^*` to `F(w^*)`.
+fn renames(claim: &Expr, candidate: &Candidate) -> bool {
+    let (Change::Replace(other), Some(old)) = (&candidate.change, candidate.part.as_symbol()) else { return false };
+    let is_optimum = |name: &str, call: &str| name.strip_suffix("_star").is_some_and(|function| call == function);
+    claim.is(Op::Eq) && candidate.path.len() == 1
+        || other.as_symbol().is_some_and(|new| is_optimum(&old.name, &new.name) || is_optimum(&new.name, &old.name))
 }
 
 /// Whether the sides of a step differ by more than order and units. If an edit leaves them alike, that change is

@@ -152,6 +152,12 @@ enum Role {
 }
 
 pub fn chains(display: &[Item], is_gathered: bool) -> Result<Vec<Chain>, String> {
+    // A brace around the whole display makes a system, with a claim in each row.
+    if let [only] = display.iter().filter(|item| !item.is_gap() && !item.is_among(", . ;")).collect::<Vec<_>>()[..]
+        && let Some(rows) = only.inside("\\lcases")
+    {
+        return chains(rows, true);
+    }
     let mut builder = Builder { is_gathered, ..Builder::default() };
     let rows: Vec<&[Item]> = display.split(|item| item.token() == "\\\\").filter(|row| !row.is_empty()).collect();
     let mut formulas = 0;

@@ -35,7 +35,7 @@ pub fn is_symbol(item: &Item) -> bool {
 const KNOWN_COMMANDS: &str = "quad cdot pm mp vee wedge dots infty partial nabla matrix inwords nestedbars mid forall \
     exists implies iff impliedby Leftarrow sum prod int arg lim limsup liminf min max sup inf log ln exp sin cos tan sinh \
     cosh tanh Pr lvert rvert lVert rVert over choose cup cap setminus backslash circ otimes odot oplus bmod mod neg top \
-    prime dagger perp lg det dim deg ker gcd bigcup bigcap oint iint";
+    prime dagger perp lg det dim deg ker gcd bigcup bigcap bigotimes bigoplus bigvee bigwedge oint iint";
 
 /// Whether the item is a command from a package that leq does not see, which may take arguments.
 pub fn is_unknown_command(item: &Item) -> bool {
