@@ -1,14 +1,10 @@
 //! Carries out a declaration's `with`, and gives the result its names and declared sorts.
 
-use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use super::checker::Checker;
-use super::fault::contained;
-use super::specialise::{Change, Request, Specialised, specialise};
+use super::specialise::{Change, Request, Specialised};
 use crate::elaborate::{Fact, Specialisation, Statement, Substitution, Type, Variable};
 use crate::kernel::{Claim, Term, Theorem, Var};
-use crate::syntax::Diagnostic;
 
 /// A declaration's statement.
 pub struct Derived {
@@ -22,30 +18,20 @@ pub struct Inherited {
     pub proof: Result<Theorem, String>,
     /// Whether the author wrote the conclusion.
     pub is_shown: bool,
-    pub has_limit: bool,
+    /// Whether the statement was not derived, and may say what the parent does not: its limit may be wrong, or a
+    /// function that was put in may have a smaller domain, or drop an argument with its conditions.
+    pub is_guess: bool,
 }
 
-pub fn derive(checker: &Arc<Checker>, node: usize, with: &Specialisation) -> Result<Derived, Option<Diagnostic>> {
-    let parent = checker.statement(&with.parent).map_err(|_| None)?;
-    let rule = checker.cited(&with.parent).ok_or(None)?;
-    let theorem = rule.theorem.instantiate_sorts(&with.sorts).ok();
-    let request = request(with, &parent);
-    let declaration = checker.declaration(node);
-    let error = |span, message| Diagnostic::new(span, message).within(&declaration.source);
-    let fresh = || specialise(&checker.context(node, &BTreeSet::new()), &request, theorem.as_ref());
-    let result =
-        contained(|| checker.memory.as_ref().map_or_else(fresh, |it| it.specialised(checker, node, &request, fresh)))
-            .map_err(|fault| error(declaration.name_span, fault.reason.unwrap_or_default()))?
-            .map_err(|rejected| error(with.changes[rejected.change].span, rejected.message))?;
-    let statement = Arc::new(statement(with, &parent, &result));
-    let has_limit = with.changes.iter().any(|change| change.is_limit);
-    Ok(Derived {
-        statement,
-        inherited: Some(Inherited { proof: result.proof, is_shown: with.show.is_some(), has_limit }),
-    })
+pub fn derived(with: &Specialisation, parent: &Statement, result: Specialised) -> Derived {
+    let is_shown = with.show.is_some();
+    let is_delicate = with.changes.iter().any(|change| change.is_limit || change.var.sort.as_fun().is_some());
+    let is_guess = is_delicate && !is_shown && result.proof.is_err();
+    let statement = Arc::new(statement(with, parent, &result));
+    Derived { statement, inherited: Some(Inherited { proof: result.proof, is_shown, is_guess }) }
 }
 
-fn request(with: &Specialisation, parent: &Statement) -> Request {
+pub fn request(with: &Specialisation, parent: &Statement) -> Request {
     let terms =
         with.renaming.iter().map(|(from, to)| (from.term().instantiate_sorts(&with.sorts), to.term())).collect();
     let renaming = Substitution { sorts: with.sorts.clone(), terms };

@@ -3,56 +3,62 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use super::checker::Checker;
 use super::corollary::Inherited;
 use super::fault::contained;
-use super::judge::{Frame, Gap, Goal, Judge};
+use super::judge::{Frame, Gap, Goal, Judge, StepMemory};
 use super::outcome::{Finding, Outcome, Role, Verdict};
 use super::repairs::with_repairs;
+use super::statements::Statements;
 use super::testing::{Stage, Tested};
+use super::warnings::{integer_ranges, vacuity};
 use crate::elaborate::Declaration;
-use crate::kernel::{Claim, Term, Theorem};
-use crate::prove::Context;
-use crate::refute;
-use crate::syntax::Diagnostic;
+use crate::kernel::{Claim, Evidence, Source, Theorem};
 use crate::syntax::tree::Kind;
 
 /// A result that stands if the declarations that it took on trust do.
 #[derive(Clone)]
 pub struct Tried {
     pub outcome: Outcome,
-    pub trusted: BTreeSet<usize>,
+    pub trusted: BTreeSet<Arc<Source>>,
+    /// What the ledger is to weigh.
+    pub evidence: Evidence,
 }
 
 /// `excluded` are the declarations that may not be used, and `wanted` those of them that an earlier try did use.
-pub fn check(checker: &Arc<Checker>, node: usize, excluded: &BTreeSet<usize>, wanted: &[usize]) -> Option<Tried> {
-    let (declaration, derived) = (checker.declaration(node), checker.derived(node).as_ref().ok()?);
+pub fn check(
+    statements: &Arc<Statements>,
+    memory: Option<&dyn StepMemory>,
+    node: usize,
+    excluded: &BTreeSet<usize>,
+    wanted: &[usize],
+) -> Option<Tried> {
+    let (declaration, derived) = (statements.order.declaration(node), statements.derived(node).as_ref().ok()?);
     let (statement, claim) = (&derived.statement, derived.statement.claim());
-    let mut judge = Judge::new(checker, declaration, excluded, wanted);
-    let frame = judge.assuming(checker.context(node, excluded), statement);
+    let mut judge = Judge::new(statements, memory, declaration, excluded, wanted);
+    let frame = judge.assuming(statements.context(node, excluded), statement);
     let is_axiom = declaration.kind == Kind::Axiom;
-    // A limit that was not derived is only a guess at the statement.
-    let is_guess =
-        derived.inherited.as_ref().is_some_and(|with| with.has_limit && !with.is_shown && with.proof.is_err());
-    let tested = |stage| match is_guess || checker.is_cancelled() {
+    let is_guess = derived.inherited.as_ref().is_some_and(|with| with.is_guess);
+    let tested_claim = statement.tested_claim();
+    let tested = |stage| match is_guess || statements.is_cancelled() {
         true => Tested::default(),
-        false => checker.test(&statement.tested_claim(), is_axiom, stage),
+        false => statements.test(&tested_claim, is_axiom, stage),
     };
 
     let mut latest = tested(if is_axiom { Stage::Thorough } else { Stage::Quick });
     let is_refuted = latest.finding.verdict == Verdict::Refuted;
-    let mut uses = Vec::new();
+    let mut evidence = Evidence::Nothing;
     let mut finding = match is_refuted && declaration.reason.proof.is_none() {
         true => latest.finding.clone(),
-        false if is_axiom && checker.is_cancelled() => Finding::default(),
+        false if is_axiom && statements.is_cancelled() => Finding::default(),
         false if is_axiom => {
+            evidence = Evidence::Tested(tested_claim.clone());
             Finding { verdict: Verdict::Assumed, notes: latest.finding.notes.clone(), ..Finding::default() }
         }
         false => match contained(|| prove(&mut judge, frame.clone(), &claim, declaration, derived.inherited.as_ref()))
             .and_then(|result| result)
         {
-            Ok((proof, certified)) => {
-                uses = certified.sources()[0].uses.clone();
+            Ok(proof) => {
+                evidence = Evidence::Proof(proof.clone());
                 judge.proved(&proof)
             }
             Err(finding) => *finding,
@@ -66,35 +72,27 @@ pub fn check(checker: &Arc<Checker>, node: usize, excluded: &BTreeSet<usize>, wa
     }
 
     let finding = with_repairs(finding, &frame.context);
+    let uses = if let Evidence::Proof(proof) = &evidence { proof.sources().to_vec() } else { Vec::new() };
+    let evidence = finding.refutation.clone().map_or(evidence, Evidence::Counterexample);
     let (steps, mut warnings, trusted) = judge.finish();
-    if finding.verdict != Verdict::Refuted && !latest.is_satisfied && !checker.is_cancelled() {
-        warnings.splice(0..0, vacuity(checker, &frame.context, &claim, declaration));
+    if finding.verdict != Verdict::Refuted && !latest.is_satisfied && !statements.is_cancelled() {
+        warnings.splice(0..0, vacuity(&frame.context, statements.step_budget(), &claim, declaration));
     }
+    warnings.extend(integer_ranges(declaration, statement));
     let (file, line) = (declaration.source.name().to_string(), declaration.line());
     let (declaration, statement) = (declaration.clone(), statement.clone());
-    let outcome = Outcome {
-        declaration,
-        statement,
-        file,
-        line,
-        finding,
-        steps,
-        uses,
-        rests_on: Vec::new(),
-        warnings,
-        passage: None,
-    };
-    Some(Tried { outcome, trusted })
+    let outcome = Outcome { declaration, statement, file, line, finding, steps, uses, rests_on: Vec::new(), warnings, passage: None };
+    Some(Tried { outcome, trusted, evidence })
 }
 
-/// The proof of the goal and the kernel's certificate of the whole claim, or why there are none.
+/// The proof of the goal, or why there is none.
 fn prove(
     judge: &mut Judge,
     mut frame: Frame,
     claim: &Claim,
     declaration: &Declaration,
     inherited: Option<&Inherited>,
-) -> Result<(Theorem, Theorem), Box<Finding>> {
+) -> Result<Theorem, Box<Finding>> {
     let goal = Goal::written(&claim.conclusion);
     let given = inherited.map_or(Ok(None), |inherited| inherit(judge, &mut frame, inherited))?;
     let proof = match (&declaration.reason.proof, given) {
@@ -105,10 +103,7 @@ fn prove(
     if let Some(finding) = unproved_steps(judge) {
         return Err(finding.into());
     }
-    let refused = || Finding::unknown("the kernel did not accept the steps as a proof of the statement");
-    let proof = proof.ok_or_else(refused)?;
-    let certified = claim.certify(&proof, &declaration.name, &declaration.origin).map_err(|_| refused())?;
-    Ok((proof, certified))
+    proof.ok_or_else(|| Finding::unknown("the kernel did not accept the steps as a proof of the statement").into())
 }
 
 /// Adds what `with` derived to the frame. Without it, only a corollary that has its own `show` goes on.
@@ -151,23 +146,4 @@ fn unproved_steps(judge: &Judge) -> Option<Finding> {
         }
         _ => Finding { needs: vec![subject.clone()], ..Finding::unknown(format!("{subject} is not proved")) },
     })
-}
-
-/// Warns of hypotheses under which the statement may say nothing. No test point has satisfied them so far.
-fn vacuity(checker: &Checker, context: &Context, claim: &Claim, declaration: &Declaration) -> Option<Diagnostic> {
-    if claim.hypotheses.is_empty() {
-        return None;
-    }
-    let satisfiable = refute::satisfiable(claim);
-    // Hypotheses that are only out of the models' reach are seldom contradictory.
-    context.budget.renew(checker.step_budget() / if satisfiable.is_some() { 4 } else { 32 });
-    let message = match satisfiable {
-        Some(true) => return None,
-        _ if context.attempt(&Term::truth(false)).is_some() => {
-            "the hypotheses are contradictory, so the statement says nothing"
-        }
-        Some(false) => "no test point satisfies the hypotheses, which may be contradictory",
-        None => return None,
-    };
-    Some(Diagnostic::new(declaration.name_span, message).within(&declaration.source))
 }

@@ -1,22 +1,23 @@
 //! Runs declarations and their steps, and builds the report.
 
-mod blocks;
+mod cache;
 mod checker;
 mod constants;
 mod corollary;
 mod declaration;
 mod fault;
-mod hints;
-mod instance;
 mod judge;
 mod library;
 mod memory;
+mod order;
 mod outcome;
 pub mod paper;
 mod repairs;
 mod run;
 mod specialise;
+mod statements;
 mod testing;
+mod warnings;
 
 pub use checker::Checker;
 pub use library::is_foundation;

@@ -61,14 +61,13 @@ pub fn run_with_papers(
     progress: &(dyn Fn(usize, usize) + Sync),
     found: &(dyn Fn(&Outcome) + Sync),
 ) -> Report {
-    let mut checker =
-        Checker::new(program, options.effort, options.cancelled.clone()).remembering(options.memory.clone());
     let stand_ins: Vec<_> =
         papers.iter().map(|paper| stand_in("the paper", &paper.module.source, Default::default())).collect();
-    stand_ins.iter().zip(papers).for_each(|(stand_in, paper)| checker.adopt(stand_in, &paper.module));
-    let checker = Arc::new(checker);
+    let checker = Checker::new(program, options.effort, options.cancelled.clone());
+    let adopt = |checker: Checker, (stand_in, paper): (_, &Paper)| checker.adopting(stand_in, &paper.module);
+    let checker = Arc::new(stand_ins.iter().zip(papers).fold(checker, adopt).remembering(options.memory.clone()));
     let judge = |(stand_in, paper): (&Arc<Declaration>, _)| {
-        Some(Judge::new(paper, &checker, checker.node_of(&stand_in.origin, &stand_in.name)?))
+        Some(Judge::new(paper, &checker, checker.statements.order.node(stand_in)?))
     };
     let judges: Vec<Judge> = stand_ins.iter().zip(papers).filter_map(judge).collect();
     let (has_paper, skipped) = (!papers.is_empty(), papers.iter().map(|paper| paper.skipped).sum());

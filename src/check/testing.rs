@@ -23,11 +23,16 @@ pub struct Tested {
     pub is_satisfied: bool,
 }
 
+/// An effort as a percentage of the default. Effort 0 is a quick look.
+pub fn percent(effort: u32) -> u64 {
+    (100 * u64::from(effort)).max(4)
+}
+
 pub fn test(claim: &Claim, is_axiom: bool, stage: Stage, effort: u32) -> Tested {
     let effort = match stage {
         Stage::Glance if needs_models(claim) => return Tested::default(),
         Stage::Glance | Stage::Quick => Effort::Quick,
-        Stage::Thorough => Effort::Thorough(super::checker::percent(effort)),
+        Stage::Thorough => Effort::Thorough(percent(effort)),
     };
     let result = match contained(|| refute(claim, is_axiom, effort)) {
         Ok(result) => result,

@@ -11,7 +11,7 @@ use super::values::{MAX_DIGITS, Setting, WORK, define, read, refusal, setting};
 use super::{Status, emit, load, named, output};
 use crate::check::{Checker, Report, Verdict};
 use crate::elaborate::{Module, Program, Scope, Symbol, Value};
-use crate::kernel::{Evaluator, Model, Sort, Term, Var, plain};
+use crate::kernel::{Evaluator, Model, Sort, Term, Var, Zone, plain};
 use crate::number::Rational;
 use crate::report::bound::{Formula, Given, Span, Study, Table, at_one_point, plot, solution};
 use crate::sample::{Point, estimate, to_float};
@@ -134,8 +134,7 @@ impl Arguments {
     /// A variable for each range that is present, and what every name on the command line stands for.
     fn given(&self, scope: &mut Scope, ranges: [Option<&Setting>; 2]) -> Checked<([Option<Var>; 2], Vec<Given>)> {
         // These ids are above those of any statement or definition.
-        let variables =
-            [0, 1].map(|at| ranges[at].map(|range| Var::new((1 << 29) + at as u32, &range.name, Sort::Real)));
+        let variables = [0, 1].map(|at| ranges[at].map(|range| Var::new(Zone::Bound.id(at), &range.name, Sort::Real)));
         let mut given = Vec::<Given>::new();
         for var in variables.iter().flatten() {
             if self

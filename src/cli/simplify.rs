@@ -39,9 +39,7 @@ impl Arguments {
         let parent = named(&module, &self.name)?;
         let changes = Arc::new(Source::new("--with", self.with.join(", ")));
         let corollary = Arc::new(module.names.specialised(&parent, &changes).map_err(|error| vec![error])?);
-        let mut checker = Checker::new(&program, self.effort, Arc::default());
-        checker.adopt(&corollary, &module);
-        let checker = Arc::new(checker);
+        let checker = Checker::new(&program, self.effort, Arc::default()).adopting(&corollary, &module);
         let outcome = checker.outcome(&corollary).ok_or_else(|| Vec::from_iter(checker.error(&corollary)))?;
         // A statement that was derived is worth printing, even if the original is not proved.
         let is_derived = outcome.verdict() == Verdict::Proved || !outcome.finding.needs.is_empty();

@@ -133,6 +133,20 @@ impl Scope<'_> {
         used
     }
 
+    fn statement(&mut self, kind: Kind, conclusion: Term) -> Statement {
+        let variables: Vec<_> = self.setting.variables().cloned().collect();
+        let (mut hypotheses, mut conditions) = (self.setting.hypotheses.clone(), self.extensional_facts(&variables));
+        match kind {
+            // The library's axioms hold for all of the kernel's functions, and are tested for all.
+            Kind::Axiom if self.globals.origin().starts_with("std.") => conditions.clear(),
+            Kind::Axiom => hypotheses.append(&mut conditions),
+            _ if !conditions.is_empty() && self.follows_extensional_axiom() => hypotheses.append(&mut conditions),
+            _ => {}
+        }
+        let extensionality = conditions.into_iter().map(|fact| fact.term).collect();
+        Statement { types: self.setting.types().cloned().collect(), variables, hypotheses, conclusion, extensionality }
+    }
+
     fn claim(&mut self, claim: &tree::Claim, item: &Item, source: &Arc<Source>) -> Elaborated<Declaration> {
         self.errors.extend(claim.tags.iter().filter(|tag| !TAGS.contains(&tag.text.as_str())).map(unknown_tag));
         if claim.kind == Kind::Axiom {
@@ -144,14 +158,7 @@ impl Scope<'_> {
                 self.premises(&claim.premises);
                 let show = show.clone().expect("the grammar requires `show` or `with`");
                 let conclusion = self.fact(&tree::Fact { name: None, claim: show }).term;
-                let variables: Vec<_> = self.setting.variables().cloned().collect();
-                Form::Stated(Statement {
-                    types: self.setting.types().cloned().collect(),
-                    extensionality: self.extensionality(&variables),
-                    variables,
-                    hypotheses: self.setting.hypotheses.clone(),
-                    conclusion,
-                })
+                Form::Stated(self.statement(claim.kind, conclusion))
             }
         };
         Ok(Declaration {

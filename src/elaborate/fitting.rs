@@ -1,9 +1,11 @@
 //! What declared sorts add to a term: the conditions for a value to have a type, and the guards of a call.
 
-use super::model::Variable;
+use super::model::{Fact, Symbol, Variable};
 use super::scope::Scope;
 use super::types::{Substitution, Type, Value};
 use crate::kernel::{Node, Op, Sort, Term, Var, defined};
+use crate::syntax::Span;
+use crate::syntax::tree::Kind;
 
 /// `term`, undefined unless the conditions hold.
 pub fn guarded(conditions: Vec<Term>, term: Term) -> Term {
@@ -24,11 +26,27 @@ pub fn for_all(var: &Var, conditions: Vec<Term>, body: Term) -> Term {
 pub fn apply(function: &Term, argument: &Term) -> Term {
     match function.node() {
         Node::Op(op @ (Op::Guard | Op::Given), parts) => parts[0].binary(*op, &apply(&parts[1], argument)),
-        Node::Lambda(_) if !defined(argument).is(Op::True) => {
-            guarded(vec![argument.unary(Op::Defined)], function.apply(argument))
+        Node::Lambda(_) if matches!(argument.node(), Node::Lambda(_)) => {
+            requiring(argument, with_strict_calls(function).apply(&with_strict_calls(argument)))
         }
+        Node::Lambda(_) => requiring(argument, function.apply(argument)),
         _ => function.apply(argument),
     }
+}
+
+/// `call`, undefined unless the argument is defined.
+fn requiring(argument: &Term, call: Term) -> Term {
+    if defined(argument).is(Op::True) { call } else { guarded(vec![argument.unary(Op::Defined)], call) }
+}
+
+/// The term with guards that keep the arguments of each function variable required, whatever is put in for it.
+fn with_strict_calls(term: &Term) -> Term {
+    let (head, arguments) = term.spine();
+    if head.as_var().is_none() {
+        return term.map(0, with_strict_calls);
+    }
+    let arguments: Vec<Term> = arguments.into_iter().map(with_strict_calls).collect();
+    arguments.iter().rfold(head.apply_all(&arguments), |call, argument| requiring(argument, call))
 }
 
 impl Scope<'_> {
@@ -117,13 +135,14 @@ impl Scope<'_> {
         if self.set_of(element.clone()).term == set.term {
             return element;
         }
-        // A predicate with a domain of its own is undefined outside it.
+        // A predicate with a domain of its own has its members there.
         let var = self.fresh.var("x", element.sort());
-        let (member, conditions) = self.call(set, &Value { term: var.term(), ty: element.clone() });
+        let (member, mut conditions) = self.call(set, &Value { term: var.term(), ty: element.clone() });
         let term = if conditions.is_empty() {
             set.term.clone()
         } else {
-            Term::lambda(&var, &guarded(conditions, member.term))
+            conditions.push(member.term);
+            Term::lambda(&var, &Term::join(Op::And, conditions))
         };
         Type::Within(term, Box::new(element))
     }
@@ -152,13 +171,31 @@ impl Scope<'_> {
     }
 
     /// For each function or set of samples among the variables: that it ignores their values outside their domain.
-    /// A proof for all functions covers those that do, but a counterexample must be one of them.
+    /// The author speaks only of those that do, and the kernel has others too.
     pub(super) fn extensionality(&mut self, variables: &[Variable]) -> Vec<Term> {
         let condition = |Variable { var, ty }: &Variable| {
             let value = Value { term: var.term(), ty: ty.clone() };
             self.alike(&value, &value).unwrap_or(Term::truth(false))
         };
         variables.iter().filter(|variable| variable.ty.takes_partial()).map(condition).collect()
+    }
+
+    /// Those conditions as hypotheses. They are part of the variables' sorts, so they are not shown.
+    pub(super) fn extensional_facts(&mut self, variables: &[Variable]) -> Vec<Fact> {
+        let fact = |term| Fact { name: None, term, is_membership: true, span: Span::default() };
+        self.extensionality(variables).into_iter().map(fact).collect()
+    }
+
+    /// Whether an axiom of the author's assumes them. A later statement needs them too, to use it on its own variables.
+    pub(super) fn follows_extensional_axiom(&self) -> bool {
+        self.globals.names().into_iter().any(|name| match self.globals.declared(name) {
+            Some(Symbol::Claim(claim)) => {
+                claim.kind == Kind::Axiom
+                    && !claim.origin.starts_with("std.")
+                    && claim.variables().iter().any(|it| it.ty.takes_partial())
+            }
+            _ => false,
+        })
     }
 
     /// That two functions of one type give equal results for equal arguments, if that can be said.

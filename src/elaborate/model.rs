@@ -90,6 +90,7 @@ pub struct Statement {
     pub hypotheses: Vec<Fact>,
     pub conclusion: Term,
     /// What a counterexample must satisfy too: its functions and sets of samples treat equal samples alike.
+    /// A proof for all functions covers those. An axiom has no proof, so it has these among its hypotheses instead.
     pub extensionality: Vec<Term>,
 }
 
@@ -166,6 +167,11 @@ pub struct Change {
 impl Declaration {
     pub fn line(&self) -> usize {
         self.source.line(self.span.start)
+    }
+
+    /// The citation, if this is an axiom.
+    pub fn cited_as_axiom(&self) -> Option<&str> {
+        self.citation.as_deref().filter(|_| self.kind == Kind::Axiom)
     }
 
     pub fn types(&self) -> &[SortVar] {

@@ -50,8 +50,12 @@ impl Scope<'_> {
         let renaming = self.inherit_variables(&parent, &sorts);
         self.premises(&premises);
 
-        let is_new = |var: &&Var| !renaming.iter().any(|(_, inherited)| inherited == *var);
-        let new_variables = self.setting.variables().map(|variable| &variable.var).filter(is_new).cloned().collect();
+        let is_new = |it: &&Variable| !renaming.iter().any(|(_, inherited)| *inherited == it.var);
+        let new_variables: Vec<Variable> = self.setting.variables().filter(is_new).cloned().collect();
+        let conditions = self.extensional_facts(&new_variables);
+        if !conditions.is_empty() && self.follows_extensional_axiom() {
+            self.setting.hypotheses.extend(conditions);
+        }
         let read = |scope: &mut Self| -> Elaborated<Vec<(Change, Value)>> {
             changes.iter().map(|change| scope.change(&parent, change, &renaming)).collect()
         };
@@ -68,7 +72,7 @@ impl Scope<'_> {
             parent,
             sorts,
             renaming,
-            new_variables,
+            new_variables: new_variables.into_iter().map(|variable| variable.var).collect(),
             new_hypotheses: self.setting.hypotheses.clone(),
             changes: changes.into_iter().map(|(change, _)| change).collect(),
             types: self.setting.types().cloned().collect(),

@@ -4,7 +4,7 @@ use super::binders::Binding;
 use super::model::{Block, Declaration, Fact, Hint, Link, Reason, Step, StepKind, Symbol, Target, Variable};
 use super::scope::{Elaborated, Local, Scope, duplicate};
 use super::terms::mismatch;
-use super::types::{Type, Value};
+use super::types::{Substitution, Type, Value};
 use super::{calls, fitting};
 use crate::kernel::{Op, Sort, Term, Var};
 use crate::syntax::tree::{self, Clause, Expr, Name, Relation};
@@ -177,15 +177,29 @@ impl Scope<'_> {
         let base = self.nested(|scope| {
             scope.setting.locals.push(&name.text, Local::Value(start.clone()));
             scope.replaced.push((variable.clone(), start.clone()));
+            scope.widen_domains(&variable, &start.term);
             let block = scope.block(base);
             scope.replaced.pop();
             block
         });
         let step = self.nested(|scope| {
             scope.setting.facts.push("ih", ());
+            scope.widen_domains(&variable, &(&variable.term() + &Term::num(1)));
             scope.block(step)
         });
         Ok(StepKind::Induction { variable, from: start.term, base, step })
+    }
+
+    /// In a case of an induction on `n`, a sample of length `n` is also one of the length that the case is about.
+    fn widen_domains(&mut self, n: &Var, value: &Term) {
+        let names: indexmap::IndexSet<String> = self.setting.locals.names().map(String::from).collect();
+        for name in names {
+            let Some(Local::Value(Value { term, ty })) = self.setting.locals.get(&name).cloned() else { continue };
+            if term.as_var().is_some() && ty.is_partial() && ty.vars().contains(n) {
+                let ty = ty.widened(&Substitution::of(n, value), &mut self.fresh);
+                self.define(&name, Value { term, ty });
+            }
+        }
     }
 
     fn hints(&mut self, hints: &[tree::Hint]) -> Vec<Hint> {

@@ -1,5 +1,6 @@
 //! Sorts as authors declare them. They say more than the kernel's: `nat` is a set of reals, and `Z^m` has a domain.
 
+pub use crate::kernel::Fresh;
 use crate::kernel::{Op, Sort, SortVar, Term, Var};
 
 #[derive(Clone, Debug, PartialEq)]
@@ -31,23 +32,6 @@ impl Value {
     /// A term of which only the kernel's sort is known.
     pub fn whole(term: Term) -> Value {
         Value { ty: Type::Whole(term.sort().clone()), term }
-    }
-}
-
-/// Hands out the variables that binders and types bind. Their ids are far above those of any statement.
-#[derive(Clone, Debug)]
-pub struct Fresh(u32);
-
-impl Default for Fresh {
-    fn default() -> Fresh {
-        Fresh(1 << 24)
-    }
-}
-
-impl Fresh {
-    pub fn var(&mut self, name: &str, sort: Sort) -> Var {
-        self.0 += 1;
-        Var::new(self.0, name, sort)
     }
 }
 
@@ -192,6 +176,22 @@ impl Type {
                 let free = result.vars().into_iter().filter(|var| Some(var) != parameter.as_ref());
                 domain.vars().into_iter().chain(free).collect()
             }
+        }
+    }
+
+    /// This type, where a function is also defined on what its domain becomes under a substitution.
+    /// Nothing is known of its values on a domain that has grown.
+    pub fn widened(&self, by: &Substitution, fresh: &mut Fresh) -> Type {
+        let Some((parameter, domain, result)) = self.as_function() else { return self.clone() };
+        let result = result.widened(by, fresh);
+        match &domain {
+            Type::Within(set, known) if by.term(set) != *set => {
+                let var = fresh.var("i", domain.sort());
+                let either = by.term(set).apply(&var.term()).binary(Op::Or, &set.apply(&var.term()));
+                let domain = Type::Within(Term::lambda(&var, &either), Box::new(known.loosened()));
+                Type::Fun(parameter, Box::new(domain), Box::new(result.loosened()))
+            }
+            _ => Type::Fun(parameter, Box::new(domain), Box::new(result)),
         }
     }
 

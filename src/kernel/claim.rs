@@ -1,4 +1,5 @@
 //! A statement as its author wrote it, and the only ways for it to become a named theorem.
+//! Those that need no proof are open to the `Ledger` alone.
 
 use super::logic::ensure;
 use super::theorem::Basis;
@@ -37,15 +38,15 @@ impl Claim {
 
     /// Takes the claim on trust. Its conclusion applies only where it is defined:
     /// the result is `forall variables, premise => … => defined(conclusion) => conclusion`.
-    pub fn axiom(&self, name: &str, origin: &str, citation: &str) -> Result<Theorem, Refusal> {
+    pub(super) fn axiom(&self, name: &str, origin: &str, citation: &str) -> Result<Theorem, Refusal> {
         self.ensure_propositions()?;
         let (condition, value) = (defined(&self.conclusion), plain(&self.conclusion));
         let goal = if condition.is(Op::True) { value } else { condition.implies(&value) };
         self.close(goal, name, origin, Standing::Axiom(citation.into()), Vec::new())
     }
 
-    /// Takes a lemma of the embedded library on trust, in the form that `certify` gives, with the axioms that it rests on.
-    pub fn admit(&self, name: &str, origin: &str, axioms: Vec<Arc<Source>>) -> Result<Theorem, Refusal> {
+    /// Takes a lemma on trust, in the form that `certify` gives, with the axioms that it rests on.
+    pub(super) fn admit(&self, name: &str, origin: &str, axioms: Vec<Arc<Source>>) -> Result<Theorem, Refusal> {
         self.ensure_propositions()?;
         self.close(self.goal(), name, origin, Standing::Admitted, axioms)
     }
@@ -67,6 +68,6 @@ impl Claim {
         let statement = self.variables.iter().rfold(body, |rest, var| Term::forall(var, &rest));
         ensure(statement.fresh_id() == 0, Refusal::FreeVariable)?;
         let (name, origin) = (name.into(), origin.into());
-        Ok(Basis::source(Source { name, origin, standing, uses }).prove(statement))
+        Ok(Basis::source(Source { name, origin, standing, uses, statement: statement.clone() }).prove(statement))
     }
 }

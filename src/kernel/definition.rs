@@ -2,6 +2,7 @@
 
 use super::term::identified_by;
 use super::{Name, Node, Op, Refusal, Sort, SortVar, Term, Var, defined, plain};
+use crate::number::work;
 use std::cmp::Ordering;
 use std::hash::{Hash, Hasher};
 use std::sync::Arc;
@@ -132,7 +133,7 @@ impl Term {
                 head.unfolded().expect("a definition with a body").apply_all(arguments)
             }
         };
-        Some(self.unfolding().get_or_init(unfold).clone())
+        Some(self.unfolding().get_or_init(|| work::shared(unfold)).clone())
     }
 }
 

@@ -37,7 +37,8 @@ pub fn plain(written: &Term) -> Term {
         Op::Below => set(vec![x.less(&part(0))]),
         Op::Guard | Op::Given => part(1),
         Op::Defined => defined(&arguments[0]),
-        _ => part(0),
+        Op::Order => part(0),
+        _ => unreachable!("{op:?} is written only, and has no plain form"),
     }
 }
 
@@ -168,25 +169,30 @@ fn evident(condition: &Term) -> bool {
 
 /// What the operator itself asks of defined arguments.
 fn domain(op: Op, written: &[Term]) -> Option<Term> {
+    use Op::*;
     let argument = |index: usize| plain(&written[index]);
     let zero = || Term::num(0);
-    let natural = |index| argument(index).in_int().binary(Op::And, &zero().at_most(&argument(index)));
-    let is_range = || written[0].is(Op::Range);
+    let natural = |index| argument(index).in_int().binary(And, &zero().at_most(&argument(index)));
+    let is_range = || written[0].is(Range);
     Some(match op {
-        Op::Div => argument(1).equals(&zero()).negated(),
-        Op::Sqrt => zero().at_most(&argument(0)),
-        Op::Log | Op::Log2 => zero().less(&argument(0)),
-        Op::Pow => power_domain(&argument(0), &argument(1))?,
-        Op::Binom => natural(0).binary(Op::And, &natural(1)),
-        Op::Sample => natural(1),
-        Op::Card | Op::Prod if !is_range() => argument(0).unary(Op::Finite),
-        Op::Sum if !is_range() => argument(0).binary(Op::Summable, &argument(1)),
-        Op::Integral => argument(0).binary(Op::Integrable, &argument(1)),
-        Op::Expect => argument(0).binary(Op::HasMean, &argument(1)),
-        Op::Choose => argument(0).unary(Op::Exists),
-        Op::Uniform => argument(0).unary(Op::Finite).binary(Op::And, &argument(0).unary(Op::Exists)),
-        Op::Sup | Op::Inf => argument(0).unary(Op::Exists).binary(Op::And, &bounded(op, &argument(0), &argument(1))),
-        _ => return None,
+        Div => argument(1).equals(&zero()).negated(),
+        Sqrt => zero().at_most(&argument(0)),
+        Log | Log2 => zero().less(&argument(0)),
+        Pow => power_domain(&argument(0), &argument(1))?,
+        Binom => natural(0).binary(And, &natural(1)),
+        Sample => natural(1),
+        Card | Prod if !is_range() => argument(0).unary(Finite),
+        Sum if !is_range() => argument(0).binary(Summable, &argument(1)),
+        Integral => argument(0).binary(Integrable, &argument(1)),
+        Expect => argument(0).binary(HasMean, &argument(1)),
+        Choose => argument(0).unary(Exists),
+        Uniform => argument(0).unary(Finite).binary(And, &argument(0).unary(Exists)),
+        Sup | Inf => argument(0).unary(Exists).binary(And, &bounded(op, &argument(0), &argument(1))),
+        // No wildcard: an operator that was forgotten here would be defined everywhere.
+        Card | Prod | Sum | Add | Neg | Mul | Exp | Abs | Min | Max | Floor | Ceil | Sin | Cos | Pi | Euler | Ind
+        | If | Eq | Lt | Le | True | False | Not | And | Or | Implies | Forall | Exists | Int | Finite | Summable
+        | Integrable | HasMean | Prob | Gt | Ge | Chain | Nat | Range | RangeFrom | Between | Above | Below | Guard
+        | Given | Defined | Order => return None,
     })
 }
 

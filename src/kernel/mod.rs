@@ -10,6 +10,9 @@
 //! | `derivative` | derivatives, and the mean value theorem |
 //! | `evaluate` | the values of terms in a model, and so every counterexample |
 //! | `claim` | a theorem answers the statement as written |
+//! | `ledger` | a verdict stands only on statements that hold |
+//!
+//! `digest` and `ids` decide only the order of terms and the numbering of variables.
 
 mod algebra;
 mod bounds;
@@ -17,7 +20,10 @@ mod build;
 mod claim;
 mod definition;
 mod derivative;
+mod digest;
 mod evaluate;
+mod ids;
+mod ledger;
 mod logic;
 mod meaning;
 mod op;
@@ -34,8 +40,10 @@ pub use claim::Claim;
 pub use definition::Definition;
 pub use derivative::Derivative;
 pub use evaluate::{Datum, Evaluator, Model, Outcome, Real, Refutation, Trial};
+pub use ids::{Fresh, Zone};
+pub use ledger::{Axioms, Evidence, Ledger, Ruling};
 pub use meaning::{defined, meaning, plain};
-pub use op::Op;
+pub use op::{Family, Op};
 pub use sort::{Name, Sort, SortVar};
 pub use term::{Node, Term, Var};
 pub use theorem::{Refusal, Source, Standing, Theorem};

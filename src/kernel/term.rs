@@ -2,9 +2,9 @@
 //!
 //! Bound variables are de Bruijn indices, and they never leave the kernel: to look under a binder, apply it to a variable.
 
+use super::digest::digest;
 use super::{Definition, Name, Op, Refusal, Sort};
-use crate::number::Rational;
-use rustc_hash::FxHasher;
+use crate::number::{Rational, work};
 use std::cmp::Ordering;
 use std::hash::{Hash, Hasher};
 use std::sync::{Arc, OnceLock};
@@ -55,47 +55,68 @@ struct Data {
     fresh_id: u32,
     /// One more than the largest index bound outside this term, or 0.
     loose: u32,
-    /// One bit for each operator that occurs, and the top bit for definitions.
-    symbols: u64,
+    /// One bit for each operator that occurs, at its code.
+    operators: u128,
+    has_definition: bool,
+    has_binder: bool,
+    is_written: bool,
     /// Whether a sort variable occurs anywhere in it.
     is_generic: bool,
     unfolding: OnceLock<Term>,
 }
-
-const DEFINITION_BIT: u64 = 1 << 63;
-const _: () = assert!((Op::Order as u32) < 63);
 
 #[derive(Clone)]
 pub struct Term(Arc<Data>);
 
 impl Term {
     pub(super) fn make(node: Node, sort: Sort, hint: Option<Name>) -> Term {
-        let mut hasher = FxHasher::default();
-        (&node, std::mem::discriminant(&sort)).hash(&mut hasher);
+        work::charge(work::NODE);
         let mut is_generic = match &node {
             Node::Const(_, sorts) => sorts.iter().any(Sort::is_generic),
             Node::App(..) => false,
             _ => sort.is_generic(),
         };
-        let (mut size, mut fresh_id, mut loose, mut symbols) = (1u32, 0, 0, 0);
+        let (mut size, mut fresh_id, mut loose, mut operators) = (1u32, 0, 0, 0);
+        let (mut has_definition, mut has_binder, mut is_written) = (false, false, false);
         for child in node.children() {
             size = size.saturating_add(child.0.size);
             fresh_id = fresh_id.max(child.0.fresh_id);
             loose = loose.max(child.0.loose);
-            symbols |= child.0.symbols;
+            operators |= child.0.operators;
+            has_definition |= child.0.has_definition;
+            has_binder |= child.0.has_binder;
+            is_written |= child.0.is_written;
             is_generic |= child.0.is_generic;
         }
         match &node {
             Node::Var(var) => fresh_id = var.id + 1,
             Node::Bound(Hidden(index)) => loose = index + 1,
             Node::Lambda(_) => loose = loose.saturating_sub(1),
-            Node::Op(op, _) => symbols |= 1 << *op as u32,
-            Node::Const(..) => symbols |= DEFINITION_BIT,
+            Node::Op(op, _) => {
+                operators |= 1 << op.code();
+                has_binder |= op.is_binder();
+                is_written |= op.is_written_only();
+            }
+            Node::Const(..) => has_definition = true,
             Node::Num(_) | Node::App(..) => {}
         }
-        let hash = hasher.finish();
+        let hash = digest(&node, &sort);
         let unfolding = OnceLock::new();
-        Term(Arc::new(Data { node, sort, hint, hash, size, fresh_id, loose, symbols, is_generic, unfolding }))
+        Term(Arc::new(Data {
+            node,
+            sort,
+            hint,
+            hash,
+            size,
+            fresh_id,
+            loose,
+            operators,
+            has_definition,
+            has_binder,
+            is_written,
+            is_generic,
+            unfolding,
+        }))
     }
 
     pub fn num(value: impl Into<Rational>) -> Term {
@@ -140,21 +161,29 @@ impl Term {
         self.0.fresh_id
     }
 
+    pub(super) fn digest(&self) -> u64 {
+        self.0.hash
+    }
+
     pub(super) fn loose(&self) -> u32 {
         self.0.loose
     }
 
     pub fn has_op(&self, op: Op) -> bool {
-        self.0.symbols & (1 << op as u32) != 0
+        self.0.operators & (1 << op.code()) != 0
     }
 
     pub fn has_definition(&self) -> bool {
-        self.0.symbols & DEFINITION_BIT != 0
+        self.0.has_definition
+    }
+
+    pub fn has_binder(&self) -> bool {
+        self.0.has_binder
     }
 
     /// Whether no written-only operator occurs.
     pub fn is_plain(&self) -> bool {
-        (self.0.symbols & !DEFINITION_BIT) >> Op::Gt as u32 == 0
+        !self.0.is_written
     }
 
     pub(super) fn is_generic(&self) -> bool {

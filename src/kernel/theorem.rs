@@ -1,6 +1,9 @@
 //! Theorems, and what they rest on.
 
+use super::term::identified_by;
 use super::{Name, Term};
+use std::cmp::Ordering;
+use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
 /// Why the kernel refused a step.
@@ -24,17 +27,17 @@ pub enum Refusal {
     TooLarge,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Standing {
     /// Taken on trust, with its citation.
     Axiom(Name),
     /// Proved by the kernel in this run.
     Proved,
-    /// A lemma of the embedded library, which its test proves.
+    /// Used without its proof, which the `Ledger` holds it to.
     Admitted,
 }
 
-/// A named statement that a theorem used.
+/// A named statement that a theorem used. Two are the same only if they say the same, on the same footing.
 #[derive(Debug)]
 pub struct Source {
     pub name: Name,
@@ -43,7 +46,18 @@ pub struct Source {
     pub standing: Standing,
     /// What its own proof used directly.
     pub uses: Vec<Arc<Source>>,
+    pub(super) statement: Term,
 }
+
+identified_by!(
+    Source,
+    |a, b| if std::ptr::eq(a, b) {
+        Ordering::Equal
+    } else {
+        (&a.name, &a.origin, &a.standing, &a.statement).cmp(&(&b.name, &b.origin, &b.standing, &b.statement))
+    },
+    a.name
+);
 
 /// The hypotheses and sources of a theorem, as sorted sets.
 #[derive(Clone, Debug, Default)]
@@ -54,7 +68,7 @@ pub(super) struct Basis {
 
 type Set<T> = Option<Arc<[T]>>;
 
-fn union<T: Clone>(a: &Set<T>, b: &Set<T>, order: impl Fn(&T, &T) -> std::cmp::Ordering) -> Set<T> {
+fn union<T: Clone>(a: &Set<T>, b: &Set<T>, order: impl Fn(&T, &T) -> Ordering) -> Set<T> {
     let (Some(first), Some(second)) = (a, b) else {
         return a.clone().or_else(|| b.clone());
     };
@@ -80,7 +94,7 @@ impl Basis {
     pub(super) fn and(&self, other: &Basis) -> Basis {
         Basis {
             hypotheses: union(&self.hypotheses, &other.hypotheses, Term::cmp),
-            sources: union(&self.sources, &other.sources, |a, b| (&a.name, &a.origin).cmp(&(&b.name, &b.origin))),
+            sources: union(&self.sources, &other.sources, Arc::cmp),
         }
     }
 

@@ -6,7 +6,7 @@ use num_bigint::BigInt;
 use num_integer::Integer;
 use num_traits::{One, Signed, Zero};
 
-use super::{Rational, Round};
+use super::{Rational, Round, work};
 
 /// The number `mantissa * 2^exponent`.
 #[derive(Clone, Debug)]
@@ -25,6 +25,7 @@ fn divide(dividend: &BigInt, divisor: &BigInt, round: Round) -> BigInt {
 impl Dyadic {
     pub fn new(mantissa: impl Into<BigInt>, exponent: i128) -> Self {
         let mantissa = mantissa.into();
+        work::charge_product(mantissa.bits(), mantissa.bits() / 4);
         let exponent = if mantissa.is_zero() { 0 } else { exponent };
         Self { mantissa, exponent }
     }

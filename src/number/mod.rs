@@ -9,6 +9,7 @@ mod range;
 mod rational;
 #[cfg(test)]
 mod tests;
+pub mod work;
 
 pub use enclosure::Enclosure;
 pub use range::{End, Range};

@@ -4,6 +4,7 @@ pub mod budget;
 pub mod derived;
 pub mod limit;
 mod logic;
+mod named;
 mod negation;
 pub mod order;
 pub mod rewrite;

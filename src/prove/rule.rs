@@ -1,6 +1,7 @@
 //! Lemmas as the prover sees them, and where it finds them.
 
 use super::logic::Clauses;
+pub use super::named::Named;
 use crate::kernel::{Claim, Name, Op, Term, Theorem, plain};
 use std::sync::{Arc, OnceLock};
 
@@ -17,6 +18,22 @@ pub enum Tag {
     Rule,
     /// An equation that moves a sum or a factor out of a binder.
     Linear,
+}
+
+impl Tag {
+    #[cfg(test)]
+    pub const ALL: [Tag; 5] = [Tag::Rewrite, Tag::Bound, Tag::Mono, Tag::Rule, Tag::Linear];
+
+    /// What follows the `@`.
+    pub fn word(self) -> &'static str {
+        match self {
+            Tag::Rewrite => "rewrite",
+            Tag::Bound => "bound",
+            Tag::Mono => "mono",
+            Tag::Rule => "rule",
+            Tag::Linear => "linear",
+        }
+    }
 }
 
 /// A lemma or axiom: its statement as written, and the closed theorem that `Claim` made of it.
@@ -45,7 +62,7 @@ impl Rule {
 pub trait Library {
     /// A lemma or axiom of the standard library, whatever the user has declared under that name.
     /// While the library itself is being proved, later ones are missing.
-    fn named(&self, name: &str) -> Option<Arc<Rule>>;
+    fn named(&self, name: Named) -> Option<Arc<Rule>>;
 
     /// The visible lemmas with this tag, the user's included, in order of declaration.
     /// With `mentioning`, only those whose conclusion has that operator.

@@ -19,6 +19,7 @@ mod structures;
 pub(crate) mod tests;
 
 use crate::kernel::{Claim, Op, Refutation, Term};
+use crate::number::work;
 pub use explain::undefined_part;
 use problem::Problem;
 pub use repair::{Repair, repairs};
@@ -53,6 +54,11 @@ pub struct Evidence {
 
 /// Looks for a counterexample. An axiom says nothing where its conclusion is undefined.
 pub fn refute(claim: &Claim, is_axiom: bool, effort: Effort) -> Result<Counterexample, Evidence> {
+    // It counts its own work, which no proof's budget should pay for.
+    work::shared(|| search(claim, is_axiom, effort))
+}
+
+fn search(claim: &Claim, is_axiom: bool, effort: Effort) -> Result<Counterexample, Evidence> {
     let problem = Problem::new(claim, is_axiom);
     let by_points = match points::search(&problem, effort) {
         Ok(found) => return Ok(explain::counterexample(&problem, found)),

@@ -3,7 +3,7 @@
 use std::cell::OnceCell;
 
 use crate::kernel::{
-    Claim, Datum, Model, Node, Op, Outcome, Refutation, Sort, SortVar, Term, Trial, Var, defined, plain,
+    Claim, Datum, Family, Model, Node, Op, Outcome, Refutation, Sort, SortVar, Term, Trial, Var, defined, plain,
 };
 use crate::number::Rational;
 use crate::sample::{Region, conjuncts};
@@ -190,7 +190,9 @@ fn is_arithmetic(term: &Term) -> bool {
         arithmetic &= match part.node() {
             Node::Num(_) => true,
             Node::Var(var) => is_scalar(&var.sort),
-            Node::Op(op, _) => *op < Op::Forall || *op == Op::Int,
+            Node::Op(op, _) => {
+                matches!(op.family(), Family::Arithmetic | Family::Conditional | Family::Logical) || *op == Op::Int
+            }
             _ => part.as_in_int().is_some(),
         };
         arithmetic

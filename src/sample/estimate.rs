@@ -86,7 +86,7 @@ impl Estimate {
             Op::Binom => a.binomial(b),
             Op::Pi => Self::rounded(consts::PI, 0.0),
             Op::Euler => Self::rounded(consts::E, 0.0),
-            _ => Self::UNDEFINED,
+            _ => unreachable!("{op:?} has no value in floating point"),
         }
     }
 
@@ -231,9 +231,4 @@ impl Estimate {
             _ => Self::UNSURE,
         }
     }
-}
-
-/// Whether [`Estimate::apply`] knows the operator.
-pub(super) fn is_arithmetic(op: Op) -> bool {
-    op <= Op::Euler
 }

@@ -3,7 +3,6 @@
 use std::sync::Arc;
 
 use super::Estimate;
-use super::estimate::is_arithmetic;
 use crate::kernel::{Node, Op, Sort, Term, plain};
 
 /// Larger terms, which can only come from sharing, are not walked.
@@ -43,7 +42,7 @@ impl Point {
             Node::Op(Op::If, parts) => {
                 self.holds(&parts[0]).map_or(Estimate::UNSURE, |yes| self.real(&parts[if yes { 1 } else { 2 }]))
             }
-            Node::Op(op, arguments) if is_arithmetic(*op) => match arguments.as_slice() {
+            Node::Op(op, arguments) if op.is_arithmetic() => match arguments.as_slice() {
                 [] => Estimate::apply(*op, unused, unused),
                 [only] => Estimate::apply(*op, self.real(only), unused),
                 [first, rest @ ..] => {

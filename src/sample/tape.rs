@@ -3,7 +3,6 @@
 use rustc_hash::FxHashMap;
 
 use super::Estimate;
-use super::estimate::is_arithmetic;
 use super::formula::{Atom, Formula, Holds, Test};
 use crate::kernel::{Node, Op, Sort, Term};
 
@@ -61,7 +60,7 @@ pub(super) fn bit(unknown: usize) -> u64 {
 pub(super) fn is_unknown(term: &Term) -> bool {
     match term.node() {
         Node::Num(_) => false,
-        Node::Op(op, _) => !is_arithmetic(*op) && !matches!(op, Op::Ind | Op::If),
+        Node::Op(op, _) => !op.is_arithmetic() && !matches!(op, Op::Ind | Op::If),
         _ => true,
     }
 }
@@ -112,7 +111,7 @@ impl Tape {
             Node::Num(number) => self.push(Step::Constant(Estimate::of(number))),
             Node::Op(Op::Ind, test) => self.branch(&test[0], &Term::num(1), &Term::num(0)),
             Node::Op(Op::If, parts) => self.branch(&parts[0], &parts[1], &parts[2]),
-            Node::Op(op, arguments) if is_arithmetic(*op) => self.arithmetic(*op, arguments),
+            Node::Op(op, arguments) if op.is_arithmetic() => self.arithmetic(*op, arguments),
             _ => self.unknown(term),
         };
         self.slots.insert(term.clone(), slot);

@@ -3,8 +3,9 @@
 use std::sync::Arc;
 
 use super::terms::hint_terms;
-use super::{Memory, Trust, hashed, identity, stated_before};
-use crate::check::judge::{Frame, Goal, Judge};
+use super::{Memory, Trust, is_current};
+use crate::check::judge::{Frame, Goal, Judge, StepMemory};
+use crate::check::order::{hashed, identity};
 use crate::check::outcome::{Finding, Role, Verdict};
 use crate::elaborate::Hint;
 use crate::kernel::{Claim, Term, Theorem};
@@ -23,9 +24,8 @@ pub struct Remembered {
     warnings: Vec<(usize, String)>,
 }
 
-impl Memory {
-    /// As `Judge::fresh_step`, for a step with no proof of its own.
-    pub(in crate::check) fn step(
+impl StepMemory for Memory {
+    fn step(
         &self,
         judge: &mut Judge,
         frame: &Frame,
@@ -33,8 +33,8 @@ impl Memory {
         hints: &[Hint],
         (span, role): (Span, Role),
     ) -> Option<Theorem> {
-        let (checker, declaration) = (judge.checker, judge.declaration);
-        let node = checker.node_of(&declaration.origin, &declaration.name)?;
+        let (statements, declaration) = (judge.statements, judge.declaration);
+        let node = statements.order.node(declaration)?;
         let mut key: Key = (
             goal.plain.clone(),
             goal.written.clone(),
@@ -51,9 +51,9 @@ impl Memory {
             None => {
                 let (trusted, warned) = (std::mem::take(&mut judge.trusted), judge.warnings.len());
                 let proof = judge.fresh_step(frame, goal, (hints, None), span, role);
-                let trust = Trust::of(checker, &judge.trusted);
+                let trust = judge.trusted.clone();
                 judge.trusted.extend(trusted);
-                let finding = judge.steps.last().filter(|_| !checker.is_cancelled())?.finding.clone();
+                let finding = judge.steps.last().filter(|_| !statements.is_cancelled())?.finding.clone();
                 let result = proof.clone().ok_or_else(|| {
                     let situation = situation(judge, node, frame, &finding);
                     (finding, situation)
@@ -73,7 +73,7 @@ impl Memory {
         };
         // A goal that fails with its statement is reported as the statement, which is known only later.
         if role != Role::Closing || proof.is_some() {
-            self.announce(checker.declaration(node), span, judge.steps.last().map(|step| &step.finding));
+            self.announce(statements.order.declaration(node), span, judge.steps.last().map(|step| &step.finding));
         }
         proof
     }
@@ -100,11 +100,11 @@ impl Remembered {
                     && *before == situation(judge, node, frame, finding)
             }
         };
-        let trusted = applies.then(|| self.trust.renewed(judge.checker, node))??;
-        if !trusted.is_disjoint(judge.excluded) {
+        let mut used = self.trust.iter().filter_map(|source| judge.statements.node_of(source));
+        if !applies || !is_current(&self.trust, judge.statements, node) || used.any(|it| judge.excluded.contains(&it)) {
             return None;
         }
-        judge.trusted.extend(trusted);
+        judge.trusted.extend(self.trust.iter().cloned());
         self.warnings.iter().for_each(|(hint, message)| judge.warn(hints[*hint].span, message.clone()));
         Some(match &self.result {
             Ok(proof) => (Some(proof.clone()), judge.proved(proof)),
@@ -118,12 +118,12 @@ fn situation(judge: &Judge, node: usize, frame: &Frame, finding: &Finding) -> u6
     if finding.verdict == Verdict::Refuted {
         return 0;
     }
-    let checker = judge.checker;
+    let order = &judge.statements.order;
     let facts: Vec<&Term> = frame.context.facts().chain(&judge.dormant).map(Theorem::conclusion).collect();
     // The labels name lines, which matter only if the finding repeats them.
     let gaps: Vec<_> = frame.gaps.iter().map(|gap| (&gap.fact, finding.needs.first().and(Some(&gap.label)))).collect();
     let left_out: Vec<_> =
-        judge.excluded.iter().chain(judge.wanted).map(|node| identity(checker.declaration(*node))).collect();
+        judge.excluded.iter().chain(judge.wanted).map(|node| identity(order.declaration(*node))).collect();
     let own = (&frame.variables, &frame.hypotheses, facts, gaps, &judge.fallback_reason);
-    hashed((own, left_out, stated_before(checker, node)))
+    hashed((own, left_out, order.stated_before(node)))
 }

@@ -4,10 +4,11 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use super::terms::terms_of;
-use super::{Identity, Memory, Trust, identity, stated_before};
-use crate::check::checker::Checker;
+use super::{Memory, is_current};
 use crate::check::declaration::{self, Tried};
+use crate::check::order::{Identity, identity};
 use crate::check::outcome::Outcome;
+use crate::check::statements::Statements;
 use crate::elaborate::{Declaration, Statement};
 use crate::kernel::Term;
 use crate::syntax::Span;
@@ -16,9 +17,8 @@ use crate::syntax::Span;
 pub type Key = (Identity, Vec<Identity>);
 
 pub struct Remembered {
-    outcome: Outcome,
+    tried: Tried,
     terms: Vec<Term>,
-    trust: Trust,
     /// For a failure, a hash of all the statements before it.
     context: Option<u64>,
 }
@@ -27,23 +27,25 @@ impl Memory {
     /// As `declaration::check`.
     pub(in crate::check) fn check(
         &self,
-        checker: &Arc<Checker>,
+        statements: &Arc<Statements>,
         node: usize,
         excluded: &BTreeSet<usize>,
         wanted: &[usize],
     ) -> Option<Tried> {
-        let (declaration, statement) = (checker.declaration(node), &checker.derived(node).as_ref().ok()?.statement);
-        let left_out = excluded.iter().chain(wanted).map(|node| identity(checker.declaration(*node))).collect();
+        let (declaration, statement) =
+            (statements.order.declaration(node), &statements.derived(node).as_ref().ok()?.statement);
+        let left_out =
+            excluded.iter().chain(wanted).map(|node| identity(statements.order.declaration(*node))).collect();
         let (key, terms) = ((identity(declaration), left_out), terms_of(declaration, statement));
         let known = self.tries.get(&key).filter(|known| known.terms == terms);
-        let tried = match known.and_then(|known| known.recalled(checker, node, statement)) {
+        let tried = match known.and_then(|known| known.recalled(statements, node, statement)) {
             Some(tried) => tried,
-            None if checker.is_cancelled() => return None,
+            None if statements.is_cancelled() => return None,
             None => {
-                let tried = declaration::check(checker, node, excluded, wanted).filter(|_| !checker.is_cancelled())?;
-                let context = (!tried.outcome.verdict().holds()).then(|| stated_before(checker, node));
-                let (outcome, trust) = (tried.outcome.clone(), Trust::of(checker, &tried.trusted));
-                self.tries.put(key, Arc::new(Remembered { outcome, terms, trust, context }));
+                let tried = declaration::check(statements, Some(self), node, excluded, wanted)
+                    .filter(|_| !statements.is_cancelled())?;
+                let context = (!tried.outcome.verdict().holds()).then(|| statements.order.stated_before(node));
+                self.tries.put(key, Arc::new(Remembered { tried: tried.clone(), terms, context }));
                 tried
             }
         };
@@ -57,14 +59,16 @@ impl Memory {
 }
 
 impl Remembered {
-    fn recalled(&self, checker: &Arc<Checker>, node: usize, statement: &Arc<Statement>) -> Option<Tried> {
-        let (old, new) = (&self.outcome.declaration, checker.declaration(node));
+    fn recalled(&self, statements: &Arc<Statements>, node: usize, statement: &Arc<Statement>) -> Option<Tried> {
+        let (old, new) = (&self.tried.outcome.declaration, statements.order.declaration(node));
         // The words of a failure name lines, so it cannot move.
-        let is_in_place = |hash| old.line() == new.line() && hash == stated_before(checker, node);
+        let is_in_place = |hash| old.line() == new.line() && hash == statements.order.stated_before(node);
         if old.source.slice(old.span) != new.source.slice(new.span) || !self.context.is_none_or(is_in_place) {
             return None;
         }
-        Some(Tried { trusted: self.trust.renewed(checker, node)?, outcome: moved(&self.outcome, new, statement)? })
+        let Tried { outcome, trusted, evidence } = &self.tried;
+        is_current(trusted, statements, node).then_some(())?;
+        Some(Tried { outcome: moved(outcome, new, statement)?, trusted: trusted.clone(), evidence: evidence.clone() })
     }
 }
 

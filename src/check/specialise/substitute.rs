@@ -20,6 +20,7 @@ pub fn substitute(context: &Context, request: &Request, parent: Option<&Theorem>
     substitution.reject_falsified(context, &claim, &origins)?;
     let context = assuming(context, claim.premises());
     substitution.reject_misfits(&context)?;
+    substitution.reject_partial_functions(&claim)?;
     let proof = substitution.derive(&context, &claim, parent);
     Ok(Specialised { claim, origins, proof })
 }
@@ -130,6 +131,18 @@ impl Substitution<'_> {
             if context.side_condition(&goal).is_none() && is_false() {
                 let message =
                     format!("this value leaves its variable's sort: `{}` does not hold", print::text(&needed));
+                return Err(Rejected { change: *change, message });
+            }
+        }
+        Ok(())
+    }
+
+    /// A function must have a value wherever the variable that it replaces has one.
+    fn reject_partial_functions(&self, claim: &Claim) -> Result<(), Rejected> {
+        for (variable, value, change) in self.values.iter().filter(|(variable, ..)| variable.sort.as_fun().is_some()) {
+            let is_total = Claim { conclusion: value.unary(Op::Defined), ..claim.clone() };
+            if !defined(value).is(Op::True) && refute(&is_total, false, Effort::Quick).is_ok() {
+                let message = format!("this function is not defined on the whole domain of `{}`", variable.name);
                 return Err(Rejected { change: *change, message });
             }
         }

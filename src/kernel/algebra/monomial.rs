@@ -3,7 +3,7 @@
 use super::Poly;
 use crate::kernel::term::identified_by;
 use crate::kernel::{Op, Term};
-use crate::number::Rational;
+use crate::number::{Rational, work};
 use std::cmp::Ordering;
 use std::hash::{Hash, Hasher};
 use std::sync::Arc;
@@ -113,6 +113,7 @@ impl Monomial {
     }
 
     fn combine(&self, other: &Monomial, exponent: impl Fn(&Rational, &Rational) -> Rational) -> Monomial {
+        work::charge(work::NODE + 25 * (self.0.len() + other.0.len()) as u64);
         let factors = self.align(other).map(|(atom, a, b)| (atom, exponent(a, b)));
         Monomial(factors.filter(|(_, power)| !power.is_zero()).map(|(atom, power)| (atom.clone(), power)).collect())
     }

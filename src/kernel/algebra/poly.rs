@@ -2,7 +2,7 @@
 
 use super::{Atom, Kind, Monomial};
 use crate::kernel::{Op, Term};
-use crate::number::Rational;
+use crate::number::{Rational, work};
 use std::sync::Arc;
 
 /// A product of groups that would have more terms than this stays a product.
@@ -32,6 +32,7 @@ impl Poly {
     pub fn sum(terms: impl IntoIterator<Item = (Monomial, Rational)>) -> Poly {
         let mut all = Vec::new();
         terms.into_iter().for_each(|(monomial, coefficient)| multiply_out(monomial, coefficient, &mut all));
+        work::charge(work::NODE * all.len() as u64 * u64::from(all.len().max(2).ilog2()) / 2);
         all.sort_by(|a, b| b.0.cmp(&a.0));
         all.dedup_by(|later, first| {
             let same = later.0 == first.0;

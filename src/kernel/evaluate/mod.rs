@@ -223,7 +223,7 @@ impl<'a> Evaluator<'a> {
             (Op::Ind, [test]) => Rational::from(i64::from(self.holds(test, scope)?)).into(),
             (Op::Eq | Op::Lt | Op::Le, [a, b]) => self.relation(op, a, b, scope)?.into(),
             (Op::Int, _) => Value::Integers,
-            _ if op <= Op::Euler => {
+            _ if op.is_arithmetic() => {
                 let numbers = arguments.iter().map(|part| self.number(part, scope)).collect::<Option<Vec<_>>>()?;
                 Value::Real(self.arithmetic(op, &numbers)?)
             }

@@ -5,9 +5,11 @@ mod bounds;
 mod claim;
 mod derivative;
 mod driven;
+mod ledger;
 mod logic;
 mod meaning;
 mod random;
+mod terms;
 
 use super::{Claim, Normal, Oracle, Term, Theorem, Var, plain};
 use crate::elaborate::{Form, Loader};

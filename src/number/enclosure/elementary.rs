@@ -5,6 +5,7 @@ use num_integer::Integer;
 use num_traits::{One, Signed, ToPrimitive, Zero};
 
 use super::{Down, Dyadic, Enclosure, MAX_MAGNITUDE, Up};
+use crate::number::work;
 
 /// Extra bits that absorb the rounding errors inside one function.
 const GUARD: u32 = 24;
@@ -33,6 +34,7 @@ pub(super) fn series(x: &Enclosure, ratio: impl Fn(u64) -> (u64, u64), bits: u32
             sum += signed;
         }
         n += 1;
+        work::charge_product(term.bits(), bits.into());
         let (above, below) = ratio(n);
         term = ((term * start.magnitude()) >> bits) * above / below;
     }

@@ -8,6 +8,7 @@ use num_integer::Integer;
 use num_traits::{Signed, ToPrimitive, Zero};
 
 use super::{Rational, Repr};
+use crate::number::work;
 
 /// The library's binary algorithm takes a step for each bit of the longer operand, so divide first.
 fn big_gcd(a: &BigInt, b: &BigInt) -> BigInt {
@@ -15,6 +16,7 @@ fn big_gcd(a: &BigInt, b: &BigInt) -> BigInt {
     if a < b {
         std::mem::swap(&mut a, &mut b);
     }
+    work::charge_product(a.bits(), b.bits());
     for _ in 0..2 {
         if b.is_zero() {
             return a;
@@ -24,7 +26,11 @@ fn big_gcd(a: &BigInt, b: &BigInt) -> BigInt {
     }
     match (a.to_u128(), b.to_u128()) {
         (Some(a), Some(b)) => a.gcd(&b).into(),
-        _ => a.gcd(&b),
+        _ => {
+            // One subtraction and one shift for each bit.
+            work::charge_product(64 * a.bits(), a.bits() + 1024);
+            a.gcd(&b)
+        }
     }
 }
 

@@ -15,6 +15,8 @@ use num_integer::Integer;
 use num_rational::BigRational;
 use num_traits::{One, Signed, ToPrimitive};
 
+use super::work;
+
 /// An exact rational number in lowest terms.
 #[derive(Clone)]
 pub struct Rational(Repr);
@@ -52,6 +54,8 @@ impl Rational {
 
     /// The parts are coprime and the denominator is positive.
     pub(super) fn from_coprime(numerator: BigInt, denominator: BigInt) -> Self {
+        let bits = numerator.bits() + denominator.bits();
+        work::charge_product(bits, bits / 4);
         match (numerator.to_i64(), denominator.to_i64()) {
             (Some(0), _) => Self::ZERO,
             (Some(n), Some(d)) if n != i64::MIN => Self(Repr::Small(n, d)),
@@ -219,6 +223,7 @@ impl Ord for Rational {
         }
         self.signum().cmp(&other.signum()).then_with(|| {
             let ((a, b), (c, d)) = (self.parts(), other.parts());
+            work::charge_product(self.bits(), other.bits());
             (a * d).cmp(&(c * b))
         })
     }

@@ -4,6 +4,7 @@ use super::Approach;
 use crate::kernel::{Op, Sort, Term, Theorem, Var};
 use crate::prove::derived::{assemble, suppose, symmetry};
 use crate::prove::rewrite::literal;
+use crate::prove::rule::Named;
 use std::rc::Rc;
 
 /// Whole powers up to this one are multiplied out, so that their base may have any sign.
@@ -65,23 +66,23 @@ impl Approach {
             (op @ (Op::Add | Op::Mul), [first, rest @ ..]) if rest.len() > 1 => {
                 rewritten(first.binary(op, &Term::op(op, rest)), &[])
             }
-            (Op::Add, parts) => by_lemma("sum_is_continuous", parts),
-            (Op::Mul, parts) => by_lemma("product_is_continuous", parts),
+            (Op::Add, parts) => by_lemma(Named::SumIsContinuous, parts),
+            (Op::Mul, parts) => by_lemma(Named::ProductIsContinuous, parts),
             (Op::Neg, [inner]) => rewritten(&Term::num(-1) * inner, &[]),
             (Op::Div, [above, below]) if *above == one => {
-                by_lemma("reciprocal_is_continuous", std::slice::from_ref(below))
+                by_lemma(Named::ReciprocalIsContinuous, std::slice::from_ref(below))
             }
             (Op::Div, [above, below]) => rewritten(above * &(&one / below), &[below.equals(&zero).negated()]),
             (Op::Pow, [base, exponent]) => self.converge_power(moving, base, exponent, radius),
-            (Op::Sqrt, parts) => by_lemma("sqrt_is_continuous", parts),
-            (Op::Exp, parts) => by_lemma("exp_is_continuous", parts),
-            (Op::Log, parts) => by_lemma("log_is_continuous", parts),
+            (Op::Sqrt, parts) => by_lemma(Named::SqrtIsContinuous, parts),
+            (Op::Exp, parts) => by_lemma(Named::ExpIsContinuous, parts),
+            (Op::Log, parts) => by_lemma(Named::LogIsContinuous, parts),
             (Op::Log2, [inner]) => rewritten(&inner.unary(Op::Log) / &Term::num(2).unary(Op::Log), &[zero.less(inner)]),
-            (Op::Abs, parts) => by_lemma("abs_is_continuous", parts),
-            (Op::Min, parts) => by_lemma("min_is_continuous", parts),
-            (Op::Max, parts) => by_lemma("max_is_continuous", parts),
-            (Op::Sin, parts) => by_lemma("sin_is_continuous", parts),
-            (Op::Cos, parts) => by_lemma("cos_is_continuous", parts),
+            (Op::Abs, parts) => by_lemma(Named::AbsIsContinuous, parts),
+            (Op::Min, parts) => by_lemma(Named::MinIsContinuous, parts),
+            (Op::Max, parts) => by_lemma(Named::MaxIsContinuous, parts),
+            (Op::Sin, parts) => by_lemma(Named::SinIsContinuous, parts),
+            (Op::Cos, parts) => by_lemma(Named::CosIsContinuous, parts),
             (Op::If, [test, then, otherwise]) => self.converge_branches(moving, test, [then, otherwise], radius),
             (Op::Ind, [test]) => self.converge_branches(moving, test, [&one, &zero], radius),
             (Op::Sum, [set, function]) if !self.mentions(set) => self.converge_sum(moving, set, function, radius),
@@ -106,7 +107,7 @@ impl Approach {
                 rewritten((exponent * &base.unary(Op::Log)).unary(Op::Exp), &[zero.less(base)])
             }
             _ => self.converge_by(
-                "power_is_continuous",
+                Named::PowerIsContinuous,
                 moving,
                 std::slice::from_ref(base),
                 std::slice::from_ref(exponent),
@@ -143,7 +144,7 @@ impl Approach {
             .ok()?;
         let family = Term::lambda(&self.variable, function);
         let values = [self.target.clone(), set.clone(), family, moving.part(function).limit(), radius.clone()];
-        let instance = self.lemma_at("finite_sum_is_continuous", &index.sort, &values)?;
+        let instance = self.lemma_at(Named::FiniteSumIsContinuous, &index.sort, &values)?;
         self.discharged(instance.modus_ponens(&each).ok()?)
     }
 
@@ -175,7 +176,7 @@ impl Approach {
     /// values within `r` of those limits, and in the operation's domain, are good enough.
     fn converge_by(
         &self,
-        name: &str,
+        name: Named,
         moving: &Moving,
         parts: &[Term],
         fixed: &[Term],

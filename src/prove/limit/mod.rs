@@ -13,6 +13,7 @@ pub use formula::{Reading, unfold_events};
 use super::Context;
 use super::derived::{assemble, conjuncts, sides, split, suppose};
 use crate::kernel::{Op, Sort, Term, Theorem, Var};
+use crate::prove::rule::Named;
 
 /// A variable on its way down to its target, and what is known on the way.
 #[derive(Clone)]
@@ -88,7 +89,7 @@ impl Approach {
         let limit = self.closed_limit(&p)?;
         let fails = self.persist(&p, false)?;
         let absurd = self.hold(&suppose(&p.negated()).contradicts(&suppose(&p)).ok()?, &[fails, fact.clone()])?;
-        let lemma = self.lemma("just_above_is_somewhere", std::slice::from_ref(&self.target))?;
+        let lemma = self.lemma(Named::JustAboveIsSomewhere, std::slice::from_ref(&self.target))?;
         lemma.modus_ponens(&absurd).ok()?.by_contradiction(&limit).ok()
     }
 
@@ -116,7 +117,7 @@ impl Approach {
             .or_else(|| budget.within(budget.left() / 4, || context.prove(goal, &[]).result.ok()))
     }
 
-    fn lemma(&self, name: &str, values: &[Term]) -> Option<Theorem> {
+    fn lemma(&self, name: Named, values: &[Term]) -> Option<Theorem> {
         self.context.library.named(name)?.instance(values)
     }
 
@@ -135,7 +136,7 @@ impl Approach {
 
     /// `abs(t - c) < radius`, just above `c`.
     fn within(&self, radius: &Term) -> Option<Theorem> {
-        self.discharged(self.lemma("just_above_within", &[self.target.clone(), radius.clone()])?)
+        self.discharged(self.lemma(Named::JustAboveWithin, &[self.target.clone(), radius.clone()])?)
     }
 
     /// Turns a theorem about the variable into a `just_above` fact, given one for each such hypothesis.
@@ -154,12 +155,12 @@ impl Approach {
         }
         let set = |p: &Term| Term::lambda(&self.variable, p);
         let mut chain = used.iter().try_fold(theorem, |theorem, (_, content)| theorem.discharge(content).ok())?;
-        let always = self.lemma("just_above_everywhere", &[self.target.clone(), set(chain.conclusion())])?;
+        let always = self.lemma(Named::JustAboveEverywhere, &[self.target.clone(), set(chain.conclusion())])?;
         chain = always.modus_ponens(&chain.discharge(&above).ok()?.generalise(&self.variable).ok()?).ok()?;
         for (fact, _) in used.iter().rev() {
             let content = self.content(&chain);
             let (p, q) = sides(&content, Op::Implies)?;
-            let step = self.lemma("just_above_implies", &[self.target.clone(), set(p), set(q)])?;
+            let step = self.lemma(Named::JustAboveImplies, &[self.target.clone(), set(p), set(q)])?;
             chain = step.modus_ponens(&chain).ok()?.modus_ponens(fact).ok()?;
         }
         Some(chain)

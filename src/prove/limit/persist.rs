@@ -4,6 +4,7 @@ use super::Approach;
 use super::continuity::Moving;
 use crate::kernel::{Op, Term, Theorem};
 use crate::prove::derived::{sides, suppose};
+use crate::prove::rule::Named;
 
 /// `p`, or its negation.
 pub(super) fn literal(p: &Term, truth: bool) -> Term {
@@ -75,15 +76,15 @@ impl Approach {
     /// `low < high`, with each probability held to the side on which it cannot jump.
     fn persist_less(&self, low: &Term, high: &Term) -> Option<Theorem> {
         let (low, high) = (self.moving(low, false)?, self.moving(high, true)?);
-        self.keep_apart("order_persists", &low, &high)
+        self.keep_apart(Named::OrderPersists, &low, &high)
     }
 
     fn persist_apart(&self, left: &Term, right: &Term) -> Option<Theorem> {
-        self.keep_apart("difference_persists", &Moving::new(self, left), &Moving::new(self, right))
+        self.keep_apart(Named::DifferencePersists, &Moving::new(self, left), &Moving::new(self, right))
     }
 
     /// The lemma's premises are a relation between the limits, and how near to its limit each side must be.
-    fn keep_apart(&self, lemma: &str, left: &Moving, right: &Moving) -> Option<Theorem> {
+    fn keep_apart(&self, lemma: Named, left: &Moving, right: &Moving) -> Option<Theorem> {
         let values = [left.limit(), right.limit(), left.term.clone(), right.term.clone()];
         let mut theorem = self.lemma(lemma, &values)?;
         theorem = theorem.modus_ponens(&self.prove(sides(theorem.conclusion(), Op::Implies)?.0)?).ok()?;

@@ -8,6 +8,7 @@ use super::continuity::Moving;
 use super::persist::literal;
 use crate::kernel::{Op, Sort, Term, Theorem};
 use crate::prove::derived::sides;
+use crate::prove::rule::Named;
 
 impl Approach {
     /// A stand-in for `term` that converges, and that is no larger if `low`, and otherwise no smaller.
@@ -33,12 +34,12 @@ impl Approach {
         let stays = stays.discharge(&literal(&limit.apply(&outcome.term()), truth)).ok()?.generalise(&outcome).ok()?;
         let family = Term::lambda(&self.variable, event);
         let values = [distribution.clone(), self.target.clone(), limit.clone(), family, radius.clone()];
-        let name = if truth { "probability_stays_up" } else { "probability_stays_down" };
+        let name = if truth { Named::ProbabilityStaysUp } else { Named::ProbabilityStaysDown };
         self.discharged(self.lemma_at(name, &outcome.sort, &values)?.modus_ponens(&stays).ok()?)
     }
 
     /// An instance of a lemma about one type.
-    pub(super) fn lemma_at(&self, name: &str, sort: &Sort, values: &[Term]) -> Option<Theorem> {
+    pub(super) fn lemma_at(&self, name: Named, sort: &Sort, values: &[Term]) -> Option<Theorem> {
         let general = &self.context.library.named(name)?.theorem;
         let sorts: Vec<_> = general.conclusion().sort_vars().into_iter().map(|var| (var, sort.clone())).collect();
         let theorem = general.instantiate_sorts(&sorts).ok()?;

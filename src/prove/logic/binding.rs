@@ -1,17 +1,14 @@
 //! The unknowns of a pattern, and values for them.
 
-use crate::kernel::{Sort, SortVar, Term, Var};
-
-/// The ids of a pattern's unknowns, and of its unknown sorts, start here.
-pub const FIRST_UNKNOWN: u32 = 1 << 30;
+use crate::kernel::{Sort, SortVar, Term, Var, Zone};
 
 pub fn has_unknown(term: &Term) -> bool {
-    term.fresh_id() > FIRST_UNKNOWN
+    Zone::Unknown.occurs_in(term)
 }
 
 /// The place of an unknown in a binding.
 pub fn unknown(term: &Term) -> Option<usize> {
-    term.as_var()?.id.checked_sub(FIRST_UNKNOWN).map(|index| index as usize)
+    Zone::Unknown.index(term.as_var()?.id)
 }
 
 /// Values for some of a pattern's unknowns.
@@ -46,7 +43,7 @@ impl Binding {
     pub fn apply(&self, pattern: &Term) -> Term {
         let pair = |(index, value): (usize, &Option<Term>)| {
             let value = value.clone()?;
-            Some((Var::new(FIRST_UNKNOWN + index as u32, "", value.sort().clone()).term(), value))
+            Some((Var::new(Zone::Unknown.id(index), "", value.sort().clone()).term(), value))
         };
         let pairs: Vec<_> = self.values.iter().enumerate().filter_map(pair).collect();
         pattern.instantiate_sorts(&self.sorts).replace(&pairs)
@@ -55,19 +52,21 @@ impl Binding {
     /// This binding with `value` for the unknown, if the sorts fit.
     pub fn with(&self, unknown: &Var, value: &Term) -> Option<Binding> {
         let mut binding = self.clone();
-        binding.values[(unknown.id - FIRST_UNKNOWN) as usize] = Some(value.clone());
+        binding.values[Zone::Unknown.index(unknown.id)?] = Some(value.clone());
         binding.fit_sort(&unknown.sort, value.sort()).then_some(binding)
     }
 
     pub fn fit_sort(&mut self, pattern: &Sort, sort: &Sort) -> bool {
         match (pattern, sort) {
-            (Sort::Var(var), _) if var.id >= FIRST_UNKNOWN => match self.sorts.iter().find(|(from, _)| from == var) {
-                Some((_, known)) => known == sort,
-                None => {
-                    self.sorts.push((var.clone(), sort.clone()));
-                    true
+            (Sort::Var(var), _) if Zone::Unknown.index(var.id).is_some() => {
+                match self.sorts.iter().find(|(from, _)| from == var) {
+                    Some((_, known)) => known == sort,
+                    None => {
+                        self.sorts.push((var.clone(), sort.clone()));
+                        true
+                    }
                 }
-            },
+            }
             (Sort::Fun(a, b), Sort::Fun(c, d)) => self.fit_sort(a, c) && self.fit_sort(b, d),
             (Sort::Dist(a), Sort::Dist(b)) => self.fit_sort(a, b),
             _ => pattern == sort,

@@ -9,6 +9,7 @@ use super::search::Effort;
 use super::shape::{atoms, comparison, has_quantifier, head, is_atom, is_regularity};
 use super::witness::candidates;
 use crate::kernel::{Op, Sort, Term, Theorem};
+use crate::prove::rule::Named;
 use indexmap::IndexSet;
 use std::rc::Rc;
 use std::sync::Arc;
@@ -73,7 +74,7 @@ impl Context {
     }
 
     /// Proves the goal by the library lemma of this name.
-    pub(super) fn by_name(&self, name: &str, goal: &Term, effort: Effort) -> Option<Theorem> {
+    pub(super) fn by_name(&self, name: Named, goal: &Term, effort: Effort) -> Option<Theorem> {
         self.backward(goal, self.library.named(name)?.clauses(), effort)
     }
 

@@ -1,9 +1,10 @@
 //! A lemma or a quantified fact, taken apart into unknowns, premises and one conclusion.
 
-use super::binding::{Binding, FIRST_UNKNOWN, has_unknown, unknown};
+use super::binding::{Binding, has_unknown, unknown};
 use super::memory::Shared;
 use super::shape::{is_atom, is_regularity, is_transparent};
-use crate::kernel::{Node, Op, Sort, SortVar, Term, Theorem, Var, defined};
+use crate::kernel::{Node, Op, Sort, SortVar, Term, Theorem, Var, Zone, defined};
+use crate::number::work;
 use crate::prove::derived::{conjuncts, forwards};
 use crate::prove::rule::Rule;
 use indexmap::IndexSet;
@@ -49,12 +50,12 @@ pub struct Instance {
 }
 
 fn unknown_sort(index: usize, var: &SortVar) -> SortVar {
-    SortVar { id: FIRST_UNKNOWN + index as u32, name: var.name.clone() }
+    SortVar { id: Zone::Unknown.id(index), name: var.name.clone() }
 }
 
 impl Rule {
     pub fn clauses(&self) -> &Clauses {
-        self.clauses.get_or_init(|| Clause::of_rule(self).into())
+        self.clauses.get_or_init(|| work::shared(|| Clause::of_rule(self).into()))
     }
 }
 
@@ -114,7 +115,7 @@ impl Clause {
 
     /// The body at a new unknown.
     fn open(&mut self, body: &Term, named_as: Option<&Var>) -> Term {
-        let mut var = body.parameter(FIRST_UNKNOWN + self.unknowns.len() as u32).expect("a predicate");
+        let mut var = body.parameter(Zone::Unknown.id(self.unknowns.len())).expect("a predicate");
         var.name = named_as.map_or(var.name, |original| original.name.clone());
         self.unknowns.push(var.clone());
         body.apply(&var.term())
@@ -232,7 +233,8 @@ fn triggers(conclusion: &Term) -> Vec<Term> {
                     let abbreviates = part.head_definition().is_some_and(|definition| is_transparent(definition));
                     pending.extend(part.unfolded().filter(|_| is_new && abbreviates && calls.len() < MOST_TRIGGERS));
                 }
-                Node::Op(op, _) if (Op::Div..=Op::Ind).contains(op) => drop(functions.insert(part.clone())),
+                Node::Op(Op::Add | Op::Neg | Op::Mul, _) => {}
+                Node::Op(op, _) if op.is_arithmetic() || *op == Op::Ind => drop(functions.insert(part.clone())),
                 _ => {}
             }
             true

@@ -3,7 +3,7 @@
 use super::Context;
 use super::cases::has_conditional;
 use super::search::Effort;
-use super::shape::{Head, atoms, choices, comparison, has_binder, head, is_folded, is_scalar};
+use super::shape::{Head, atoms, choices, comparison, head, is_folded, is_scalar};
 use crate::kernel::{Op, Sort, Term, Theorem};
 use crate::prove::derived::backwards;
 use crate::prove::rule::Tag;
@@ -119,7 +119,7 @@ impl Context {
                 .or_else(|| self.try_way(|| self.by_isolating(goal, effort)))
         };
         let by_arithmetic = || self.patient_arithmetic(goal, effort);
-        if is_bare && has_binder(goal) {
+        if is_bare && goal.has_binder() {
             by_binders().or_else(by_arithmetic)
         } else {
             by_arithmetic().or_else(by_binders)
@@ -129,7 +129,7 @@ impl Context {
     /// Records the first goal that the search could not reduce further.
     fn note_missing(&self, goal: &Term, effort: Effort) -> Option<Theorem> {
         let mut step = self.shared.step.borrow_mut();
-        if effort.deep && step.pending.len() > 1 && !has_binder(goal) && !goal.is(Op::False) {
+        if effort.deep && step.pending.len() > 1 && !goal.has_binder() && !goal.is(Op::False) {
             step.missing_pointwise.get_or_insert(goal.clone());
         }
         None
@@ -154,7 +154,7 @@ impl Context {
     /// A bound on the absolute value of a combination of binders, as two bounds.
     fn by_both_signs(&self, goal: &Term, effort: Effort) -> Option<Theorem> {
         let (op, left, right) = comparison(goal).filter(|(op, ..)| *op != Op::Eq)?;
-        let inner = left.arguments(Op::Abs).map(|parts| &parts[0]).filter(|inner| has_binder(inner))?;
+        let inner = left.arguments(Op::Abs).map(|parts| &parts[0]).filter(|inner| inner.has_binder())?;
         let both = inner.binary(op, right).binary(Op::And, &inner.unary(Op::Neg).binary(op, right));
         self.with(&self.solve(&both, effort.less()?)?).patient_arithmetic(goal, effort)
     }

@@ -5,7 +5,7 @@ use super::clause::Clause;
 use super::hints::Hinted;
 use super::memory::Shared;
 use super::search::is_logical;
-use super::shape::{atoms, has_binder, has_quantifier, is_regularity, is_scalar, is_transparent};
+use super::shape::{atoms, has_quantifier, is_regularity, is_scalar, is_transparent};
 use crate::kernel::{Op, Sort, Term, Theorem, Var};
 use crate::prove::budget::Budget;
 use crate::prove::derived::{self, forwards, sides, suppose};
@@ -154,7 +154,7 @@ impl Context {
         if let Ok(equation) = Theorem::unfold(statement) {
             return forwards(&equation, fact).into_iter().collect();
         }
-        if !has_binder(statement) && !statement.has_definition() && !is_logical(statement) {
+        if !statement.has_binder() && !statement.has_definition() && !is_logical(statement) {
             return negation::pointwise(fact, self.fresh_id).into_iter().collect();
         }
         match sides(statement, Op::Eq) {

@@ -1,14 +1,12 @@
 //! A hash that agrees on terms which are equal by field arithmetic and unfolding, under binders too.
 //! It only suggests which equations are worth proving.
 
-use crate::kernel::{Node, Op, Sort, Term};
+use crate::kernel::{Node, Op, Sort, Term, Zone};
 use crate::prove::derived::conjuncts;
 use rustc_hash::FxHashMap;
 use std::cell::RefCell;
 
 const PRIME: u64 = (1 << 61) - 1;
-/// Bound variables are opened at ids from here, above those of goals and of the matcher.
-const FIRST_ID: u32 = 3 << 28;
 /// A chain of definitions can double in size at each link.
 const LARGEST_UNFOLDED: u32 = 2_000;
 
@@ -53,7 +51,7 @@ impl Fingerprints {
     }
 
     fn compute(&self, term: &Term) -> u64 {
-        if let Some(var) = term.parameter(term.fresh_id().max(FIRST_ID)) {
+        if let Some(var) = term.parameter(term.fresh_id().max(Zone::Hashed.id(0))) {
             return mix(1, [self.of(&term.apply(&var.term()))]);
         }
         if let Some(body) = term.unfolded().filter(|body| body.size() <= LARGEST_UNFOLDED) {
@@ -72,7 +70,7 @@ impl Fingerprints {
                 let name = match head.node() {
                     Node::Var(var) => mix(3, [u64::from(var.id)]),
                     Node::Const(definition, _) => mix(4, definition.name().bytes().map(u64::from)),
-                    Node::Op(op, parts) => mix(*op as u64 + 8, parts.iter().map(|part| self.of(part))),
+                    Node::Op(op, parts) => mix(op.code() + 8, parts.iter().map(|part| self.of(part))),
                     _ => 0,
                 };
                 mix(name, arguments.into_iter().map(|argument| self.of(argument)))
@@ -91,13 +89,13 @@ impl Fingerprints {
             (Op::Neg, [a]) => (PRIME - self.of(a)) % PRIME,
             (Op::Div, [a, b]) => times(self.of(a), power(self.of(b), -1)),
             (Op::Pow, [a, b]) if whole(b).is_some() => power(self.of(a), whole(b).unwrap_or_default()),
-            (Op::Lt | Op::Le, [a, b]) => mix(op as u64 + 8, [difference(a, b)]),
+            (Op::Lt | Op::Le, [a, b]) => mix(op.code() + 8, [difference(a, b)]),
             (Op::Eq, [a, b]) if *a.sort() == Sort::Real => mix(5, [power(difference(a, b), 2)]),
             (Op::Abs, [a]) => mix(6, [power(self.of(a), 2)]),
             (Op::And, _) => conjuncts(term).iter().map(|part| self.of(part)).fold(0, sum),
             (Op::True, _) => 0,
-            (Op::Or | Op::Min | Op::Max, _) => mix(op as u64 + 8, [prints().fold(0, sum)]),
-            _ => mix(op as u64 + 8, prints()),
+            (Op::Or | Op::Min | Op::Max, _) => mix(op.code() + 8, [prints().fold(0, sum)]),
+            _ => mix(op.code() + 8, prints()),
         }
     }
 }

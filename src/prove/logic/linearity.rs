@@ -1,6 +1,6 @@
 //! Linearity of sums, expectations and integrals, in both directions.
 //!
-//! Each has five library lemmas, named after it: `_zero`, `_constant`, `_combination`, `_mono` and `_congruence`.
+//! Each has five library lemmas, its `Laws`.
 
 use super::Context;
 use super::linear::{Monomial, expand};
@@ -8,9 +8,18 @@ use super::search::Effort;
 use super::shape::{atoms, comparison};
 use crate::kernel::{Op, Term, Theorem, Var};
 use crate::prove::derived::{conjuncts, replacement, sides, suppose, transitivity};
-use crate::prove::rule::Tag;
+use crate::prove::rule::{Named, Tag};
 use crate::prove::scalar::Strength;
 use indexmap::{IndexMap, IndexSet};
+
+/// The lemmas that make an operator linear and monotone.
+struct Laws {
+    zero: Named,
+    constant: Named,
+    combination: Named,
+    mono: Named,
+    congruence: Named,
+}
 
 /// A sum, expectation or integral without its body.
 #[derive(Clone, PartialEq, Eq, Hash)]
@@ -35,13 +44,30 @@ impl Operator {
         }
     }
 
-    fn lemma(&self, suffix: &str) -> String {
-        let name = match self.op {
-            Op::Sum => "sum",
-            Op::Expect => "expectation",
-            _ => "integral",
-        };
-        format!("{name}_{suffix}")
+    fn laws(&self) -> Laws {
+        match self.op {
+            Op::Sum => Laws {
+                zero: Named::SumZero,
+                constant: Named::SumConstant,
+                combination: Named::SumCombination,
+                mono: Named::SumMono,
+                congruence: Named::SumCongruence,
+            },
+            Op::Expect => Laws {
+                zero: Named::ExpectationZero,
+                constant: Named::ExpectationConstant,
+                combination: Named::ExpectationCombination,
+                mono: Named::ExpectationMono,
+                congruence: Named::ExpectationCongruence,
+            },
+            _ => Laws {
+                zero: Named::IntegralZero,
+                constant: Named::IntegralConstant,
+                combination: Named::IntegralCombination,
+                mono: Named::IntegralMono,
+                congruence: Named::IntegralCongruence,
+            },
+        }
     }
 
     fn applied(&self, var: &Var, body: &Term) -> Term {
@@ -76,7 +102,7 @@ struct Combination {
 }
 
 impl Context {
-    fn equation_named(&self, name: &str, atom: &Term, effort: Effort) -> Option<(Theorem, Vec<Theorem>)> {
+    fn equation_named(&self, name: Named, atom: &Term, effort: Effort) -> Option<(Theorem, Vec<Theorem>)> {
         let clauses = self.library.named(name)?.clauses().clone();
         let instance = clauses
             .iter()
@@ -95,10 +121,10 @@ impl Context {
         effort: Effort,
     ) -> Option<(Term, Theorem)> {
         let mut body = combination.constant.clone().unwrap_or(Term::num(0));
-        let name = operator.lemma(if combination.constant.is_some() { "constant" } else { "zero" });
-        let (mut equation, beside) = self.equation_named(&name, &operator.applied(var, &body), effort)?;
+        let name = if combination.constant.is_some() { operator.laws().constant } else { operator.laws().zero };
+        let (mut equation, beside) = self.equation_named(name, &operator.applied(var, &body), effort)?;
         beside.iter().for_each(|fact| self.add(fact, false));
-        let clauses = self.library.named(&operator.lemma("combination"))?.clauses().clone();
+        let clauses = self.library.named(operator.laws().combination)?.clauses().clone();
         let clause = clauses.iter().find(|clause| clause.is_stated && clause.conclusion.is(Op::Eq))?;
         for (coefficient, part) in combination.terms.iter().rev() {
             let values =
@@ -139,7 +165,8 @@ impl Context {
                 {
                     let body = body.apply(&var.term());
                     if atom.is(Op::Prob) {
-                        context.add(&self.equation_named("probability_is_expectation", atom, effort.side())?.0, false);
+                        context
+                            .add(&self.equation_named(Named::ProbabilityIsExpectation, atom, effort.side())?.0, false);
                     }
                     parts.push(monomial.scaling(Some(&body)));
                     terms.push((monomial.negated_if(negate).coefficient(), body));
@@ -167,10 +194,10 @@ impl Context {
         self.shared.remember(&held.generalise(&var).ok()?);
 
         let nothing = operator.applied(&var, &zero);
-        let (vanishes, beside) = context.equation_named(&operator.lemma("zero"), &nothing, effort.side())?;
+        let (vanishes, beside) = context.equation_named(operator.laws().zero, &nothing, effort.side())?;
         beside.iter().for_each(|fact| context.add(fact, false));
-        let name = operator.lemma(if op == Op::Eq { "congruence" } else { "mono" });
-        let compared = context.by_name(&name, &operator.applied(&var, &body).binary(op, &nothing), effort.side())?;
+        let name = if op == Op::Eq { operator.laws().congruence } else { operator.laws().mono };
+        let compared = context.by_name(name, &operator.applied(&var, &body).binary(op, &nothing), effort.side())?;
         let compared = [vanishes, equation].iter().try_fold(compared, |fact, equation| {
             crate::prove::derived::forwards(&replacement(fact.conclusion(), equation)?, &fact)
         })?;
@@ -193,7 +220,7 @@ impl Context {
         wanted.retain(|atom| own.contains(atom) || !is_rewritten(atom));
         let has_expectation = wanted.iter().any(|atom| atom.is(Op::Expect));
         let by_lemma = |atom: &Term| match atom.is(Op::Prob) && has_expectation {
-            true => Some(self.equation_named("probability_is_expectation", atom, effort.side())?.0),
+            true => Some(self.equation_named(Named::ProbabilityIsExpectation, atom, effort.side())?.0),
             false => self.consequences(Tag::Linear, atom, effort.side()).into_iter().next(),
         };
         let equations: Vec<Theorem> =
@@ -208,7 +235,7 @@ impl Context {
         let (mut context, var) = self.fresh_for(&function, atom)?;
         let (body, equation) = context.combine(&operator, &var, &self.combination(&function, &var)?, effort)?;
         let same = atom.equals(&operator.applied(&var, &body));
-        transitivity(&context.by_name(&operator.lemma("congruence"), &same, effort)?, &equation)
+        transitivity(&context.by_name(operator.laws().congruence, &same, effort)?, &equation)
     }
 
     /// The function's value at `var` as a combination, unless that would be the value itself.

@@ -10,7 +10,7 @@ use super::search::Effort;
 use super::shape::{Head, comparison, head, is_atom, is_folded};
 use crate::kernel::{Op, Term, Theorem, Var};
 use crate::prove::derived::{backwards, congruence, sides, suppose};
-use crate::prove::rule::Tag;
+use crate::prove::rule::{Named, Tag};
 use crate::prove::scalar::Strength;
 
 /// The `t` and `c` of `abs(t) <= c`.
@@ -75,7 +75,7 @@ impl Context {
     fn magnitude(&self, term: &Term, fixed: u32, effort: Effort) -> Option<Theorem> {
         let size = term.unary(Op::Abs);
         if term.fresh_id() <= fixed {
-            return self.library.named("at_most_itself")?.instance(&[size]);
+            return self.library.named(Named::AtMostItself)?.instance(&[size]);
         }
         self.guarded(&size.equals(&size), || {
             let by_unfolding = || {

@@ -3,16 +3,14 @@
 use super::binding::{Binding, has_unknown, unknown};
 use super::fingerprint::Fingerprints;
 use super::shape::comparison;
-use crate::kernel::{Node, Op, Sort, Term, Var};
+use crate::kernel::{Fresh, Node, Op, Sort, Term, Var, Zone};
 use crate::prove::derived::conjuncts;
 
-/// The ids of the variables at which the matcher opens binders start here.
-const FIRST_LOCAL: u32 = 1 << 29;
 /// How many definitions one match may unfold.
 const UNFOLDINGS: u8 = 24;
 
 fn has_local(term: &Term) -> bool {
-    term.fresh_id() > FIRST_LOCAL
+    Zone::Opened.occurs_in(term)
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -32,7 +30,8 @@ pub fn fit(
     term: &Term,
 ) -> Option<Binding> {
     let (binding, waiting) = (binding.clone(), Vec::new());
-    let mut matcher = Matcher { prints, leniency, binding, waiting, next_id: FIRST_LOCAL, unfoldings: UNFOLDINGS };
+    let mut matcher =
+        Matcher { prints, leniency, binding, waiting, opened: Fresh::new(Zone::Opened), unfoldings: UNFOLDINGS };
     (matcher.fit(pattern, term) && matcher.finish()).then_some(matcher.binding)
 }
 
@@ -43,7 +42,7 @@ struct Matcher<'a> {
     binding: Binding,
     /// Calls of an unknown function at arguments other than bound variables, which other places may determine.
     waiting: Vec<(Term, Term)>,
-    next_id: u32,
+    opened: Fresh,
     unfoldings: u8,
 }
 
@@ -105,7 +104,7 @@ impl Matcher<'_> {
             value = match argument.as_var() {
                 Some(var) => Term::lambda(var, &value),
                 None => {
-                    let hole = Var::new(self.next_id.max(value.fresh_id()), "x", argument.sort().clone());
+                    let hole = Var::new(self.opened.peek().max(value.fresh_id()), "x", argument.sort().clone());
                     Term::lambda(&hole, &value.replace(&[(argument, hole.term())]))
                 }
             };
@@ -161,8 +160,7 @@ impl Matcher<'_> {
     fn fit_parts(&mut self, pattern: &Term, term: &Term) -> bool {
         match (pattern.node(), term.node()) {
             (Node::Lambda(_), _) | (_, Node::Lambda(_)) => {
-                let id = self.next_id;
-                self.next_id += 1;
+                let id = self.opened.id();
                 let open = |function: &Term| Some(function.apply(&function.parameter(id)?.term()));
                 open(pattern).zip(open(term)).is_some_and(|(pattern, term)| self.fit(&pattern, &term))
             }

@@ -5,24 +5,6 @@ use crate::prove::derived::{children, sides};
 use indexmap::IndexSet;
 use std::sync::Arc;
 
-const BINDERS: [Op; 15] = [
-    Op::Forall,
-    Op::Exists,
-    Op::Finite,
-    Op::Card,
-    Op::Choose,
-    Op::Sum,
-    Op::Prod,
-    Op::Sup,
-    Op::Inf,
-    Op::Integral,
-    Op::Summable,
-    Op::Integrable,
-    Op::Expect,
-    Op::HasMean,
-    Op::Prob,
-];
-
 /// What stands at the top of a term.
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub enum Head {
@@ -42,22 +24,18 @@ pub fn head(term: &Term) -> Head {
     }
 }
 
-pub fn has_binder(term: &Term) -> bool {
-    BINDERS.iter().any(|op| term.has_op(*op))
-}
-
 pub fn has_quantifier(term: &Term) -> bool {
     term.has_op(Op::Forall) || term.has_op(Op::Exists)
 }
 
 /// A definition without binders is only an abbreviation, and arithmetic always sees its body.
 pub fn is_transparent(definition: &Definition) -> bool {
-    definition.written().is_some_and(|body| !has_binder(body))
+    definition.written().is_some_and(|body| !body.has_binder())
 }
 
 /// A call of a definition that has a body, and stays folded until it is needed.
 pub fn is_folded(term: &Term) -> bool {
-    term.head_definition().is_some_and(|definition| definition.written().is_some_and(has_binder))
+    term.head_definition().is_some_and(|definition| definition.written().is_some_and(Term::has_binder))
 }
 
 /// A binder or a call: arithmetic treats it as a variable.

@@ -4,6 +4,7 @@ use super::shape::main_part;
 use super::{Context, Failure};
 use crate::kernel::{Op, Term, Theorem, Var};
 use crate::prove::derived::{assemble, backwards, conjuncts, split, suppose};
+use crate::prove::rule::Named;
 
 /// What is left to show after a step.
 pub struct Subgoal {
@@ -259,7 +260,7 @@ impl Context {
                 let closing = [&range[0], &range[1], &all.implies(goal), &at(&all, &next)];
                 let advanced = closing.iter().try_rfold(advanced, |rest, p| rest.discharge(p).ok())?;
                 let principle =
-                    self.library.named("induction_principle")?.instance(&[property, from.clone(), n.term()])?;
+                    self.library.named(Named::InductionPrinciple)?.instance(&[property, from.clone(), n.term()])?;
                 let held = Theorem::conjoin(&about_n.iter().map(suppose).collect::<Vec<_>>());
                 let premises = [split(&bounds), vec![first, advanced.generalise(n).ok()?, held]].concat();
                 premises.iter().try_fold(principle, |rest, premise| rest.modus_ponens(premise).ok())

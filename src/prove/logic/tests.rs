@@ -1,11 +1,11 @@
 //! The parts of the search that need no library. Whole proofs are tested in tests/automation/.
 
-use super::binding::{Binding, FIRST_UNKNOWN};
+use super::binding::Binding;
 use super::fingerprint::Fingerprints;
 use super::linear::expand;
 use super::pattern::{Leniency, fit};
 use super::shape::is_boundedness;
-use crate::kernel::{Op, Sort, Term, Var, defined};
+use crate::kernel::{Op, Sort, Term, Var, Zone, defined};
 use crate::prove::derived::{Visit, conjuncts, rewrite, suppose, symmetry};
 use crate::prove::negation::pushed_in;
 
@@ -37,7 +37,8 @@ fn fingerprints_see_through_arithmetic_under_binders() {
 #[test]
 fn a_constant_unknown_takes_the_factors_without_the_bound_variable() {
     let (i, a, b, g) = (real(3), real(0).term(), real(1).term(), function(2));
-    let pattern = integer_sum(&i, &(&real(FIRST_UNKNOWN).term() * &function(FIRST_UNKNOWN + 1).apply(&i.term())));
+    let pattern =
+        integer_sum(&i, &(&real(Zone::Unknown.id(0)).term() * &function(Zone::Unknown.id(1)).apply(&i.term())));
     let term = integer_sum(&i, &Term::op(Op::Mul, [a.clone(), g.apply(&i.term()), b.clone()]));
     assert_eq!(matched(Leniency::Strict, &pattern, &term), Some(vec![Some(&a * &b), Some(g.clone())]));
     assert_eq!(matched(Leniency::Strict, &pattern, &integer_sum(&i, &(&i.term() * &g.apply(&i.term())))), None);
@@ -46,7 +47,7 @@ fn a_constant_unknown_takes_the_factors_without_the_bound_variable() {
 #[test]
 fn a_telescoping_body_matches_modulo_arithmetic() {
     let (i, one) = (real(0), Term::num(1));
-    let (f, root) = (function(FIRST_UNKNOWN), |term: &Term| term.unary(Op::Sqrt));
+    let (f, root) = (function(Zone::Unknown.id(0)), |term: &Term| term.unary(Op::Sqrt));
     let pattern = integer_sum(&i, &(&f.apply(&(&i.term() + &one)) - &f.apply(&i.term())));
     let body = |step: i64| integer_sum(&i, &(&root(&(&Term::num(step) + &i.term())) - &root(&i.term())));
     assert_eq!(
@@ -58,7 +59,7 @@ fn a_telescoping_body_matches_modulo_arithmetic() {
 
 #[test]
 fn only_a_lenient_match_passes_over_a_different_side() {
-    let (x, unknown) = (real(0).term(), real(FIRST_UNKNOWN).term());
+    let (x, unknown) = (real(0).term(), real(Zone::Unknown.id(0)).term());
     let (pattern, goal) = (unknown.unary(Op::Log).at_most(&(&unknown - &Term::num(1))), x.unary(Op::Log).less(&x));
     assert_eq!(matched(Leniency::Strict, &pattern, &goal), None);
     assert_eq!(matched(Leniency::Lenient, &pattern, &goal), Some(vec![Some(x), None]));

@@ -4,6 +4,7 @@ use super::dominance::{Ceiling, Dominance, Estimator};
 use super::monomial::{Monomial, sum_term};
 use crate::kernel::{Op, Term, Theorem};
 use crate::prove::rewrite::{literal, tidy};
+use crate::prove::rule::Named;
 
 pub(super) const MOST_ALTERNATIVES: usize = 12;
 const LARGEST_WHOLE_POWER: i64 = 8;
@@ -11,7 +12,7 @@ const LARGEST_WHOLE_POWER: i64 = 8;
 impl Estimator {
     pub fn above(&self, term: &Term) -> Vec<Ceiling> {
         if !self.varies(term) {
-            let constant = self.by("order_of_constant", &[], &[term]);
+            let constant = self.by(Named::OrderOfConstant, &[], &[term]);
             return constant
                 .map(|dominance| Ceiling { sum: vec![Monomial::default()], dominance })
                 .into_iter()
@@ -48,23 +49,23 @@ impl Estimator {
         let Some((op, parts)) = term.as_op() else { return Vec::new() };
         match (op, parts) {
             (Op::Add | Op::Mul, [first, rest @ ..]) if rest.len() > 1 => equal(first.binary(op, &Term::op(op, rest))),
-            (Op::Add, [left, right]) => self.above_both("order_of_sum", left, right, &[]),
-            (Op::Max, [left, right]) => self.above_both("order_of_max", left, right, &[]),
-            (Op::If, [test, left, right]) => self.above_both("order_of_branches", left, right, &[test]),
+            (Op::Add, [left, right]) => self.above_both(Named::OrderOfSum, left, right, &[]),
+            (Op::Max, [left, right]) => self.above_both(Named::OrderOfMax, left, right, &[]),
+            (Op::If, [test, left, right]) => self.above_both(Named::OrderOfBranches, left, right, &[test]),
             (Op::Min, [left, right]) => {
                 let one_side = |(lemma, kept, other)| mapped(self.above(kept), |d| self.by(lemma, &[d], &[other]));
-                let sides = [("order_of_min_left", left, right), ("order_of_min_right", right, left)];
+                let sides = [(Named::OrderOfMinLeft, left, right), (Named::OrderOfMinRight, right, left)];
                 let found: Vec<Ceiling> = sides.into_iter().flat_map(one_side).collect();
-                if found.is_empty() { self.above_both("order_of_min", left, right, &[]) } else { found }
+                if found.is_empty() { self.above_both(Named::OrderOfMin, left, right, &[]) } else { found }
             }
             (Op::Mul, [left, right]) => self.pairs(left, right, |a, b| {
                 let products = a.sum.iter().flat_map(|a| b.sum.iter().map(|b| a.times(b)));
-                self.ceiling(&self.by("order_of_product", &[&a.dominance, &b.dominance], &[])?, products.collect())
+                self.ceiling(&self.by(Named::OrderOfProduct, &[&a.dominance, &b.dominance], &[])?, products.collect())
             }),
             (Op::Neg, [inner]) => equal(&Term::num(-1) * inner),
-            (Op::Abs, [inner]) => mapped(self.above(inner), |d| self.by("order_of_abs", &[d], &[])),
-            (Op::Ceil, [inner]) => self.above_plus_one("order_of_ceil", inner),
-            (Op::Floor, [inner]) => self.above_plus_one("order_of_floor", inner),
+            (Op::Abs, [inner]) => mapped(self.above(inner), |d| self.by(Named::OrderOfAbs, &[d], &[])),
+            (Op::Ceil, [inner]) => self.above_plus_one(Named::OrderOfCeil, inner),
+            (Op::Floor, [inner]) => self.above_plus_one(Named::OrderOfFloor, inner),
             (Op::Div, [above, below]) if *above == one => self.above_reciprocal(below),
             (Op::Div, [above, below]) => equal(above * &(&one / below)),
             (Op::Sqrt, [inner]) => equal(inner.binary(Op::Pow, &tidy(&(&one / &Term::num(2))))),
@@ -106,13 +107,13 @@ impl Estimator {
     }
 
     /// By a lemma whose rate is the sum of the two rates.
-    fn above_both(&self, lemma: &str, left: &Term, right: &Term, values: &[&Term]) -> Vec<Ceiling> {
+    fn above_both(&self, lemma: Named, left: &Term, right: &Term, values: &[&Term]) -> Vec<Ceiling> {
         self.pairs(left, right, |a, b| {
             self.ceiling(&self.by(lemma, &[&a.dominance, &b.dominance], values)?, [a.sum.as_slice(), &b.sum].concat())
         })
     }
 
-    fn above_plus_one(&self, lemma: &str, inner: &Term) -> Vec<Ceiling> {
+    fn above_plus_one(&self, lemma: Named, inner: &Term) -> Vec<Ceiling> {
         let rounded = |Ceiling { mut sum, dominance }| {
             sum.push(Monomial::default());
             self.ceiling(&self.by(lemma, &[&dominance], &[])?, sum)
@@ -124,7 +125,7 @@ impl Estimator {
         let floors = self.below(divisor).into_iter();
         let inverted = floors.filter_map(|floor| {
             let sum = vec![Monomial::default().over(&floor.monomial)];
-            self.ceiling(&self.by("order_of_reciprocal", &[&floor.dominance], &[])?, sum)
+            self.ceiling(&self.by(Named::OrderOfReciprocal, &[&floor.dominance], &[])?, sum)
         });
         inverted.collect()
     }
@@ -135,7 +136,7 @@ impl Estimator {
             return self.above_equal(term, &(&Term::num(1) / &base.binary(Op::Pow, &opposite)));
         }
         let raised = |ceiling: Ceiling| {
-            let power = self.by("order_of_power", &[&ceiling.dominance], &[exponent])?;
+            let power = self.by(Named::OrderOfPower, &[&ceiling.dominance], &[exponent])?;
             let sum = ceiling.sum.iter().map(|monomial| monomial.raised(exponent)).collect();
             self.ceiling(&self.chained(&power, &self.power_of_sum(&ceiling.sum, exponent)?)?, sum)
         };
@@ -176,9 +177,9 @@ impl Estimator {
         if rest.is_empty() {
             return self.itself(&first.term().binary(Op::Pow, exponent));
         }
-        let split = self.by("order_of_power_of_sum", &[], &[&first.term(), &sum_term(rest), exponent])?;
+        let split = self.by(Named::OrderOfPowerOfSum, &[], &[&first.term(), &sum_term(rest), exponent])?;
         let parts = [self.power_of_sum(&sum[..1], exponent)?, self.power_of_sum(rest, exponent)?];
-        self.chained(&split, &self.by("order_of_sum", &[&parts[0], &parts[1]], &[])?)
+        self.chained(&split, &self.by(Named::OrderOfSum, &[&parts[0], &parts[1]], &[])?)
     }
 
     fn above_logarithm(&self, term: &Term, inner: &Term) -> Vec<Ceiling> {
@@ -213,7 +214,7 @@ impl Estimator {
             return Vec::new();
         };
         let between = |ceiling: Ceiling| {
-            let dominance = self.by("order_of_log", &[&ceiling.dominance, &floor.dominance], &[])?;
+            let dominance = self.by(Named::OrderOfLog, &[&ceiling.dominance, &floor.dominance], &[])?;
             let (upper, lower) =
                 (self.log_of_sum(&ceiling.sum)?, self.log_of_sum(std::slice::from_ref(&floor.monomial))?);
             self.through_two_logarithms(&dominance, &upper, &lower)
@@ -224,7 +225,7 @@ impl Estimator {
     fn log_of_sum(&self, sum: &[Monomial]) -> Option<Ceiling> {
         let (first, rest) = sum.split_first()?;
         if !rest.is_empty() {
-            let dominance = self.by("order_of_log_of_sum", &[], &[&first.term(), &sum_term(rest)])?;
+            let dominance = self.by(Named::OrderOfLogOfSum, &[], &[&first.term(), &sum_term(rest)])?;
             return self.through_two_logarithms(&dominance, &self.log_of_sum(&sum[..1])?, &self.log_of_sum(rest)?);
         }
         let parts = first.powers().map(|(atom, exponent)| exponent * &atom.unary(Op::Log));
@@ -233,10 +234,13 @@ impl Estimator {
         if first.powers().count() == 1 && first.powers().all(small) {
             // The logarithm of the logarithm is covered by one more power of it.
             let logarithm = self.logarithm.as_ref()?;
-            let dominance = self.by("order_of_log_of_large", &[], &[logarithm])?;
+            let dominance = self.by(Named::OrderOfLogOfLarge, &[], &[logarithm])?;
             let exponent = first.exponent(logarithm)?;
-            let scaled =
-                self.by("order_of_product", &[&self.by("order_of_constant", &[], &[exponent])?, &dominance], &[])?;
+            let scaled = self.by(
+                Named::OrderOfProduct,
+                &[&self.by(Named::OrderOfConstant, &[], &[exponent])?, &dominance],
+                &[],
+            )?;
             let dominance = self.under(&self.of(&scaled, &first.term().unary(Op::Log))?, 1, logarithm)?;
             return Some(Ceiling { sum: vec![Monomial::atom(logarithm)], dominance });
         }
@@ -245,7 +249,7 @@ impl Estimator {
 
     /// Continues a dominance by `1 + abs(a) + abs(b)` with ceilings of `a` and `b`.
     fn through_two_logarithms(&self, dominance: &Dominance, a: &Ceiling, b: &Ceiling) -> Option<Ceiling> {
-        let rest = self.by("order_of_one_and_two", &[&a.dominance, &b.dominance], &[])?;
+        let rest = self.by(Named::OrderOfOneAndTwo, &[&a.dominance, &b.dominance], &[])?;
         self.ceiling(&self.chained(dominance, &rest)?, [&[Monomial::default()], a.sum.as_slice(), &b.sum].concat())
     }
 }

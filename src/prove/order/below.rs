@@ -5,11 +5,12 @@ use super::dominance::{Dominance, Estimator, Floor};
 use super::monomial::Monomial;
 use crate::kernel::{Op, Term, Theorem};
 use crate::prove::rewrite::tidy;
+use crate::prove::rule::Named;
 
 impl Estimator {
     pub fn below(&self, term: &Term) -> Vec<Floor> {
         if !self.varies(term) {
-            let constant = self.by("order_of_one", &[], &[term]);
+            let constant = self.by(Named::OrderOfOne, &[], &[term]);
             return constant.map(|dominance| Floor { monomial: Monomial::default(), dominance }).into_iter().collect();
         }
         let mut found = self.below_by_structure(term);
@@ -37,7 +38,7 @@ impl Estimator {
             (Op::Mul, [left, right]) => {
                 let (left, right) = (self.below(left), self.below(right));
                 let product = |(a, b): (&Floor, &Floor)| {
-                    let dominance = self.by("order_of_product", &[&a.dominance, &b.dominance], &[])?;
+                    let dominance = self.by(Named::OrderOfProduct, &[&a.dominance, &b.dominance], &[])?;
                     self.floor(&dominance, a.monomial.times(&b.monomial), term)
                 };
                 left.iter().flat_map(|a| right.iter().map(move |b| (a, b))).filter_map(product).collect()
@@ -71,7 +72,11 @@ impl Estimator {
     fn below_reciprocal(&self, term: &Term, divisor: &Term) -> Vec<Floor> {
         let inverted = |ceiling| {
             let (monomial, dominance) = self.leading(&ceiling)?;
-            self.floor(&self.by("order_of_reciprocal", &[&dominance], &[])?, Monomial::default().over(&monomial), term)
+            self.floor(
+                &self.by(Named::OrderOfReciprocal, &[&dominance], &[])?,
+                Monomial::default().over(&monomial),
+                term,
+            )
         };
         self.above(divisor).into_iter().filter_map(inverted).collect()
     }
@@ -92,7 +97,7 @@ impl Estimator {
         }
         let raised = |floor: Floor| {
             self.floor(
-                &self.by("order_of_power", &[&floor.dominance], &[exponent])?,
+                &self.by(Named::OrderOfPower, &[&floor.dominance], &[exponent])?,
                 floor.monomial.raised(exponent),
                 term,
             )

@@ -4,6 +4,7 @@ use super::dominance::{Ceiling, Dominance, Estimator, Floor};
 use super::monomial::Monomial;
 use crate::kernel::{Op, Term};
 use crate::prove::rewrite::tidy;
+use crate::prove::rule::Named;
 
 /// How many more bounded monomials than it has atoms a ratio may need.
 const DETOURS: usize = 2;
@@ -14,7 +15,7 @@ impl Estimator {
         let raise = |floor: &Floor| {
             let Some((logarithm, power)) = self.logarithm.as_ref().zip(power) else { return Some(floor.clone()) };
             let factor = self.itself(&logarithm.binary(Op::Pow, power))?;
-            let dominance = self.by("order_of_product", &[&floor.dominance, &factor], &[])?;
+            let dominance = self.by(Named::OrderOfProduct, &[&floor.dominance, &factor], &[])?;
             let monomial = floor.monomial.times(&Monomial::atom(logarithm).raised(power));
             self.floor(&dominance, monomial, dominance.rate())
         };
@@ -33,7 +34,7 @@ impl Estimator {
     /// From the dominance of each monomial by one rate: that of the ceiling's size.
     fn each_summand(&self, ceiling: &Ceiling, dominate: impl Fn(&Monomial) -> Option<Dominance>) -> Option<Dominance> {
         let (last, others) = ceiling.sum.split_last()?;
-        let add = |rest: Dominance, monomial| self.by("order_of_sum_at_one_rate", &[&dominate(monomial)?, &rest], &[]);
+        let add = |rest: Dominance, monomial| self.by(Named::OrderOfSumAtOneRate, &[&dominate(monomial)?, &rest], &[]);
         self.chained(&ceiling.dominance, &others.iter().rev().try_fold(dominate(last)?, add)?)
     }
 
@@ -44,8 +45,8 @@ impl Estimator {
         let mut dominance = self.itself(&large.term())?;
         let atoms = ratio.powers().count();
         for (fact, power) in (atoms..=atoms + DETOURS).find_map(|depth| self.factorise(&ratio, &bounded, depth))? {
-            let factor = self.by("order_of_bounded_power", &[&fact.dominance], &[&power])?;
-            dominance = self.by("order_of_product", &[&dominance, &factor], &[])?;
+            let factor = self.by(Named::OrderOfBoundedPower, &[&fact.dominance], &[&power])?;
+            dominance = self.by(Named::OrderOfProduct, &[&dominance, &factor], &[])?;
         }
         self.under(&self.of(&dominance, &small.term())?, 1, &large.term())
     }
@@ -103,7 +104,7 @@ impl Estimator {
 
     /// From the dominance of `small` by `large`: that of their ratio by 1.
     fn ratio(&self, dominance: &Dominance, small: &Monomial, large: &Monomial) -> Option<Floor> {
-        self.floor(&self.by("order_of_ratio", &[dominance], &[])?, small.over(large), &Term::num(1))
+        self.floor(&self.by(Named::OrderOfRatio, &[dominance], &[])?, small.over(large), &Term::num(1))
     }
 
     /// Bounds that the prover can find for the atoms of this ratio, alone and against each other.
@@ -126,7 +127,7 @@ impl Estimator {
     fn logarithm_by_power(&self, ratio: &Monomial, atom: &Term, exponent: &Term) -> Option<Floor> {
         let base = &atom.arguments(Op::Abs)?[0].arguments(Op::Log)?[0];
         let power = tidy(&(ratio.exponent(base)? / exponent).unary(Op::Neg));
-        let dominance = self.by("order_of_log_by_power", &[], &[base, &power])?;
+        let dominance = self.by(Named::OrderOfLogByPower, &[], &[base, &power])?;
         self.ratio(&dominance, &Monomial::atom(atom), &Monomial::atom(base).raised(&power))
     }
 }

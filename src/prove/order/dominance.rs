@@ -6,6 +6,7 @@ use super::monomial::{Monomial, sum_term};
 use crate::kernel::{Op, Sort, Term, Theorem, Var};
 use crate::prove::Context;
 use crate::prove::derived::{sides, symmetry};
+use crate::prove::rule::Named;
 use crate::prove::scalar::Strength;
 use std::cell::Cell;
 
@@ -118,7 +119,7 @@ impl Estimator {
 
     /// An instance of a lemma. Its variables are the size, constant and rate of each of `from`, and then `values`.
     /// Its first premises are `from`, and the prover must find the others.
-    pub fn by(&self, lemma: &str, from: &[&Dominance], values: &[&Term]) -> Option<Dominance> {
+    pub fn by(&self, lemma: Named, from: &[&Dominance], values: &[&Term]) -> Option<Dominance> {
         if !self.context.budget.spend(20) {
             return None;
         }
@@ -137,21 +138,21 @@ impl Estimator {
 
     /// Where the prover can show that `abs(size) <= rate`.
     pub fn directly(&self, size: &Term, rate: &Term) -> Option<Dominance> {
-        self.by("order_directly", &[], &[size, &Term::num(1), rate])
+        self.by(Named::OrderDirectly, &[], &[size, &Term::num(1), rate])
     }
 
     /// The same, with room to spare.
     pub fn loosely(&self, size: &Term, rate: &Term) -> Option<Dominance> {
-        self.by("order_directly", &[], &[size, &Term::num(GUESSED_CONSTANT), rate])
+        self.by(Named::OrderDirectly, &[], &[size, &Term::num(GUESSED_CONSTANT), rate])
     }
 
     /// A non-negative term, by itself.
     pub fn itself(&self, term: &Term) -> Option<Dominance> {
-        self.by("order_of_itself", &[], &[term])
+        self.by(Named::OrderOfItself, &[], &[term])
     }
 
     pub fn chained(&self, first: &Dominance, second: &Dominance) -> Option<Dominance> {
-        self.by("order_is_transitive", &[first, second], &[])
+        self.by(Named::OrderIsTransitive, &[first, second], &[])
     }
 
     /// The same dominance, of a size that the prover can show equal.
@@ -177,7 +178,7 @@ impl Estimator {
         if dominance.rate() == rate {
             return Some(dominance.clone());
         }
-        self.by("order_with_larger_rate", &[dominance], &[&Term::num(factor as i64), rate])
+        self.by(Named::OrderWithLargerRate, &[dominance], &[&Term::num(factor as i64), rate])
     }
 
     /// A dominance whose rate multiplies out to `monomials`, with repeats dropped.

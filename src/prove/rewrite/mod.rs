@@ -24,8 +24,7 @@ use saturate::Saturation;
 /// Proves a quantifier-free goal with the help of the visible `@rewrite` lemmas.
 pub fn prove(context: &Context, goal: &Term) -> Option<Theorem> {
     let rules = context.library.tagged(Tag::Rewrite, None);
-    let is_standard = |rule| context.library.named(rule).is_some();
-    if rules.iter().all(|rule| is_standard(&rule.name)) {
+    if rules.iter().all(|rule| rule.theorem.sources()[0].origin.starts_with("std.")) {
         // The normal forms of `Scope` already know whatever the standard rewrites say.
         return None;
     }

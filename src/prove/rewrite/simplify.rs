@@ -94,7 +94,7 @@ impl Simplifier {
     }
 
     fn visit_parts(&self, context: &Context, written: &Term, id: u32, place: Place) -> Option<Simplified> {
-        let is_arithmetic = written.as_op().is_some_and(|(op, _)| (Op::Add..=Op::Binom).contains(&op));
+        let is_arithmetic = written.as_op().is_some_and(|(op, parts)| op.is_arithmetic() && !parts.is_empty());
         let inner = match place {
             _ if self.is_order_inequality(written) => Place::OrderSide,
             Place::Free | Place::Arithmetic if is_arithmetic => Place::Arithmetic,

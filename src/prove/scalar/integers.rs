@@ -4,6 +4,7 @@ use super::state::State;
 use crate::kernel::{Atom, Inequality, Node, Op, Poly, Relation, Sort, Term, Theorem, Var};
 use crate::number::Rational;
 use crate::prove::derived::symmetry;
+use crate::prove::rule::Named;
 
 impl State {
     /// Records `term in int`. If the term is a number, it must be a whole one.
@@ -11,7 +12,7 @@ impl State {
         let poly = self.poly(term);
         self.knowledge.borrow_mut().integers.insert(poly.clone(), source.clone());
         let floor = Term::num(poly.as_constant().filter(|value| !value.is_integer())?.floor());
-        Some(vec![Inequality::of(&self.apply("integer_gap", &[floor, term.clone()], &[])?, self).ok()?])
+        Some(vec![Inequality::of(&self.apply(Named::IntegerGap, &[floor, term.clone()], &[])?, self).ok()?])
     }
 
     /// `term in int`.
@@ -41,14 +42,12 @@ impl State {
                     };
                     return Theorem::integer(term, &arguments.iter().map(part).collect::<Option<Vec<_>>>()?).ok();
                 }
-                Op::Floor => "floor_integer",
-                Op::Ceil => "ceil_integer",
-                Op::Abs => "abs_integer",
-                Op::Min => "min_integer",
-                Op::Max => "max_integer",
-                Op::Ind => "ind_integer",
-                Op::Binom => "binom_integer",
-                Op::Pow if arguments[1].as_num().is_none_or(|n| n.is_integer() && !n.is_negative()) => "power_integer",
+                Op::Floor => Named::FloorInteger,
+                Op::Ceil => Named::CeilInteger,
+                Op::Abs => Named::AbsInteger,
+                Op::Min => Named::MinInteger,
+                Op::Max => Named::MaxInteger,
+                Op::Ind => Named::IndInteger,
                 _ => return None,
             };
             let of_integers = matches!(op, Op::Floor | Op::Ceil | Op::Ind)
@@ -94,7 +93,10 @@ impl State {
             .scaled(&(&whole.terms()[0].1 / &fact.poly().filter(|monomial, _| !monomial.is_one()).terms()[0].1))
             .ok()?;
         let above_floor = scaled.plus(&Inequality::constant(&(&limit - limit.floor())).ok()?);
-        Inequality::of(&self.apply("integer_gap", &[Term::num(limit.floor()), whole.term()], &[&above_floor])?, self)
-            .ok()
+        Inequality::of(
+            &self.apply(Named::IntegerGap, &[Term::num(limit.floor()), whole.term()], &[&above_floor])?,
+            self,
+        )
+        .ok()
     }
 }

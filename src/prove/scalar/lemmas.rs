@@ -3,7 +3,7 @@
 use super::state::State;
 use crate::kernel::{Atom, Inequality, Node, Op, Term, Theorem, Var, comparison};
 use crate::prove::derived::{conjuncts, sides, split};
-use crate::prove::rule::{Library, Rule, Tag};
+use crate::prove::rule::{Library, Named, Rule, Tag};
 use rustc_hash::FxHashMap;
 use std::cell::RefCell;
 use std::rc::Rc;
@@ -53,7 +53,7 @@ impl Lemmas {
 
 impl State {
     /// The conclusion of a named lemma at these values. Each premise must be among `given`, or evident.
-    pub fn apply(&self, name: &str, values: &[Term], given: &[&Inequality]) -> Option<Theorem> {
+    pub fn apply(&self, name: Named, values: &[Term], given: &[&Inequality]) -> Option<Theorem> {
         let rule = self.shared.lemmas.library.named(name)?;
         let from_given = |premise: &Term| given.iter().find_map(|fact| fact.conclude(premise, self).ok());
         self.conclusions(&rule, values, &mut |premise| from_given(premise).or_else(|| self.evident(premise)))?.pop()

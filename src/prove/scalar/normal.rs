@@ -4,6 +4,7 @@ use super::factor::factorise;
 use super::state::State;
 use crate::kernel::{Bounds, Inequality, Kind, Node, Normal, Op, Oracle, Poly, Relation, Term, Theorem};
 use crate::prove::derived::{congruence, sides, transitivity};
+use crate::prove::rule::Named;
 
 /// The longest chain of equations that one normal form follows.
 const MAX_ACTIVE: usize = 100;
@@ -143,7 +144,7 @@ impl State {
         let vanishes = self.evident(&base.equals(&zero))?;
         let var = crate::kernel::Var::new(exponent.fresh_id(), "x", crate::kernel::Sort::Real);
         let at_zero = congruence(&Term::lambda(&var, &var.term().binary(Op::Pow, exponent)), &vanishes)?;
-        transitivity(&at_zero, &self.apply("zero_power", std::slice::from_ref(exponent), &[])?)
+        transitivity(&at_zero, &self.apply(Named::ZeroPower, std::slice::from_ref(exponent), &[])?)
     }
 }
 

@@ -5,7 +5,7 @@ use crate::elaborate::{Form, Loader};
 use crate::kernel::{Claim, Op};
 use crate::number::Rational;
 use crate::prove::derived::suppose;
-use crate::prove::rule::{Rule, Tag};
+use crate::prove::rule::{Named, Rule, Tag};
 use std::sync::Arc;
 
 struct NoLemmas;
@@ -15,7 +15,7 @@ impl Library for NoLemmas {
         Vec::new()
     }
 
-    fn named(&self, _: &str) -> Option<Arc<Rule>> {
+    fn named(&self, _: Named) -> Option<Arc<Rule>> {
         None
     }
 

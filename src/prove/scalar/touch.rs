@@ -2,7 +2,6 @@
 
 use super::state::State;
 use crate::kernel::{Node, Term};
-use std::hash::BuildHasher;
 
 /// One bit for each variable, call and binder that arithmetic sees in the term. Several may share a bit.
 pub fn unknowns(term: &Term) -> u64 {
@@ -13,7 +12,7 @@ pub fn unknowns(term: &Term) -> u64 {
         _ if part.as_in_int().is_some() => true,
         _ => {
             // Calls that differ only in how their arguments are written are one unknown.
-            bits |= 1 << (rustc_hash::FxBuildHasher.hash_one(part.spine().0) >> 58);
+            bits |= 1 << part.spine().0.bucket();
             false
         }
     });

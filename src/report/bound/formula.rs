@@ -1,7 +1,7 @@
 //! Finding the bound in a statement, and putting given values in for the quantities that it mentions.
 
 use crate::elaborate::{Def, Statement};
-use crate::kernel::{Node, Op, Sort, Term, Var, plain};
+use crate::kernel::{Node, Op, Sort, Term, Var, Zone, plain};
 use crate::print::text;
 use crate::sample::conjuncts;
 
@@ -239,7 +239,7 @@ fn filled(term: &Term, value: &mut dyn FnMut(&Term) -> Option<Term>) -> Term {
         let is_quantity = match term.node() {
             Node::Num(_) => false,
             Node::Op(op, _) => op.is_binder(),
-            Node::Var(var) => var.id < BOUND_IDS,
+            Node::Var(var) => Zone::Opened.index(var.id).is_none(),
             _ => true,
         };
         if is_quantity && *term.sort() == Sort::Real {
@@ -257,7 +257,5 @@ fn filled(term: &Term, value: &mut dyn FnMut(&Term) -> Option<Term>) -> Term {
         let inner_id = id + u32::from(matches!(term.node(), Node::Lambda(_)));
         term.map(id, |part| within(part, inner_id, calls_left, value))
     }
-    /// Variables from this id on are those of the binders that are being looked under.
-    const BOUND_IDS: u32 = 1 << 30;
-    within(term, BOUND_IDS, &mut 200, value)
+    within(term, Zone::Opened.id(0), &mut 200, value)
 }

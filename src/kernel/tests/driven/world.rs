@@ -162,7 +162,7 @@ impl World {
             Op::Lt => truth(values().and_then(|sides| order(&sides[0], &sides[1]))?.is_lt()),
             Op::Le => truth(values().and_then(|sides| order(&sides[0], &sides[1]))?.is_le()),
             Op::Int => Value::Integers,
-            _ if op <= Op::Euler => self.arithmetic(op, &values()?)?,
+            _ if op.is_arithmetic() => self.arithmetic(op, &values()?)?,
             _ if op.is_written_only() => return None,
             _ => self.binder(op, &values()?, &scope.resolve(parts[0].sort()))?,
         })

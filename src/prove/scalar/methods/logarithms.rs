@@ -2,6 +2,7 @@
 
 use crate::kernel::{Atom, Inequality, Monomial, Op, Poly, Relation, Term, comparison};
 use crate::number::Rational;
+use crate::prove::rule::Named;
 use crate::prove::scalar::search::{Fuel, Goal, Move};
 use crate::prove::scalar::state::{Entry, State};
 use std::cell::OnceCell;
@@ -54,7 +55,7 @@ impl State {
     fn logarithms(&self, fact: &Inequality, low: &Term, high: &Term) -> Vec<Inequality> {
         let one_way = |fact: &Inequality, low: &Term, high: &Term| {
             let positive = self.sign(&self.poly(low)).filter(|sign| sign.is_strict() && !sign.negative)?.proof;
-            let lemma = if fact.relation() == Relation::Positive { "log_increasing" } else { "log_monotone" };
+            let lemma = if fact.relation() == Relation::Positive { Named::LogIncreasing } else { Named::LogMonotone };
             Inequality::of(&self.apply(lemma, &[low.clone(), high.clone()], &[&positive, fact])?, self).ok()
         };
         let backwards = fact.scaled(&-Rational::ONE).ok().and_then(|opposite| one_way(&opposite, high, low));
@@ -64,7 +65,7 @@ impl State {
 
 /// From `0 <= high - low`, or `<`: the same for `exp(high) - exp(low)`.
 fn exponentials(state: &State, low: &Term, high: &Term, gap: &Inequality) -> Option<Inequality> {
-    let lemma = if gap.relation() == Relation::Positive { "exp_increasing" } else { "exp_monotone" };
+    let lemma = if gap.relation() == Relation::Positive { Named::ExpIncreasing } else { Named::ExpMonotone };
     Inequality::of(&state.apply(lemma, &[low.clone(), high.clone()], &[gap])?, state).ok()
 }
 
@@ -153,7 +154,8 @@ pub fn exponentiate(goal: &Goal) -> Vec<Move> {
         let cost = if power.atoms().iter().any(|atom| atom.is_exp() && !atom.is_number()) { 3 } else { 1 };
         let subgoals = vec![(scale, true), (power.minus(&Poly::constant(1)), goal.strict)];
         Move::reduce(goal, cost, subgoals, move |state, proofs| {
-            let lemma = if proofs[1].relation() == Relation::Positive { "log_increasing" } else { "log_monotone" };
+            let lemma =
+                if proofs[1].relation() == Relation::Positive { Named::LogIncreasing } else { Named::LogMonotone };
             let logarithms = state.apply(lemma, &[Term::num(1), exponent.unary(Op::Exp)], &[&proofs[1]])?;
             Inequality::of(&logarithms, state).ok()?.times(&proofs[0]).ok()
         })

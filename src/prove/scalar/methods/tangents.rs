@@ -2,6 +2,7 @@
 
 use super::eliminate::with_quotient;
 use crate::kernel::{Atom, Inequality, Monomial, Op, Poly, Term};
+use crate::prove::rule::Named;
 use crate::prove::scalar::search::{Fuel, Goal, Move};
 use crate::prove::scalar::state::State;
 use crate::sample::simplest_near;
@@ -15,8 +16,8 @@ pub fn moves(goal: &Goal) -> Vec<Move> {
 /// `0 <= exp(x) - 1 - x`, strictly if that is wanted and `x` is evidently not zero.
 fn tangent(state: &State, x: &Poly, strict: bool) -> Option<Inequality> {
     let values = [x.term()];
-    let sharp = if strict { state.apply("exp_tangent_strict", &values, &[]) } else { None };
-    Inequality::of(&sharp.or_else(|| state.apply("exp_tangent", &values, &[]))?, state).ok()
+    let sharp = if strict { state.apply(Named::ExpTangentStrict, &values, &[]) } else { None };
+    Inequality::of(&sharp.or_else(|| state.apply(Named::ExpTangent, &values, &[]))?, state).ok()
 }
 
 /// Takes `quotient` times the tangent at `x` from the goal. The lemma is applied only if the rest is plausible.

@@ -1,7 +1,7 @@
 //! Walks the steps of a proof, and puts their theorems together.
 
-use super::judge::{Frame, Gap, Goal, Judge};
-use super::outcome::{Finding, Role};
+use super::{Frame, Gap, Goal, Judge};
+use crate::check::outcome::{Finding, Role};
 use crate::elaborate::{Block, Fact, Hint, Link, Reason, Step, StepKind, Variable};
 use crate::kernel::{Op, Term, Theorem, Var, defined, meaning};
 use crate::print;

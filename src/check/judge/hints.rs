@@ -1,7 +1,7 @@
 //! Finds the facts, lemmas and definitions that a `by` names.
 
+use super::Judge;
 use super::instance::instance;
-use super::judge::Judge;
 use crate::elaborate::{self, Declaration, Target};
 use crate::kernel::{Term, Var, plain};
 use crate::prove::Hint;
@@ -52,12 +52,12 @@ impl Judge<'_> {
 
     /// A cited lemma, unless it is known not to hold. A failure is then put down to it, so it counts as trusted.
     fn lemma(&mut self, lemma: &Declaration, values: &[(Var, Term)]) -> Option<Hint> {
-        let node = self.checker.node_of(&lemma.origin, &lemma.name);
+        let node = self.statements.order.node(lemma);
         if node.is_some_and(|node| self.excluded.contains(&node)) {
             return None;
         }
-        self.trusted.extend(node);
-        let rule = self.checker.cited(lemma)?;
+        let rule = self.statements.cited(lemma)?;
+        self.trusted.extend(rule.theorem.sources().iter().cloned());
         let place = |(var, value): &(Var, Term)| {
             Some((rule.claim.variables.iter().position(|known| known == var)?, plain(value)))
         };

@@ -3,20 +3,24 @@
 //! A proved step enters the context as an assumption, and its proof is put in at the end of its block. So the hypotheses
 //! of a later theorem say which steps it used. An unproved step stays out, and is tried only to explain a failure.
 
+mod blocks;
+mod hints;
+mod instance;
+
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use indexmap::IndexSet;
 use rustc_hash::FxHashMap;
 
-use super::checker::Checker;
+use self::hints::Hints;
 use super::fault::contained;
-use super::hints::Hints;
 use super::outcome::{Finding, Role, StepOutcome, Verdict};
 use super::repairs::with_repairs;
+use super::statements::Statements;
 use super::testing::Stage;
 use crate::elaborate::{self, Declaration, Fact, Reason, Stack, Statement};
-use crate::kernel::{Claim, Term, Theorem, Var, meaning};
+use crate::kernel::{Claim, Source, Term, Theorem, Var, meaning};
 use crate::print;
 use crate::prove::derived::suppose;
 use crate::prove::{Context, Failure, Hint};
@@ -55,8 +59,22 @@ impl Goal {
     }
 }
 
+/// Where the verdicts of single steps are kept from one run to the next.
+pub trait StepMemory {
+    /// As `Judge::fresh_step`, for a step with no proof of its own.
+    fn step(
+        &self,
+        judge: &mut Judge,
+        frame: &Frame,
+        goal: &Goal,
+        hints: &[elaborate::Hint],
+        place: (Span, Role),
+    ) -> Option<Theorem>;
+}
+
 pub struct Judge<'a> {
-    pub checker: &'a Arc<Checker>,
+    pub statements: &'a Arc<Statements>,
+    memory: Option<&'a dyn StepMemory>,
     pub declaration: &'a Declaration,
     pub excluded: &'a BTreeSet<usize>,
     pub wanted: &'a [usize],
@@ -72,19 +90,22 @@ pub struct Judge<'a> {
     pub fallback_reason: Option<String>,
     pub steps: Vec<StepOutcome>,
     pub warnings: Vec<Diagnostic>,
-    pub trusted: BTreeSet<usize>,
+    /// Every statement that a proof used, or that a hint named.
+    pub trusted: BTreeSet<Arc<Source>>,
 }
 
 impl<'a> Judge<'a> {
     pub fn new(
-        checker: &'a Arc<Checker>,
+        statements: &'a Arc<Statements>,
+        memory: Option<&'a dyn StepMemory>,
         declaration: &'a Declaration,
         excluded: &'a BTreeSet<usize>,
         wanted: &'a [usize],
     ) -> Judge<'a> {
         let (names, labels, dormant, fallback_reason, steps, warnings, trusted) = Default::default();
         Judge {
-            checker,
+            statements,
+            memory,
             declaration,
             excluded,
             wanted,
@@ -100,7 +121,7 @@ impl<'a> Judge<'a> {
     }
 
     /// The steps in the order of the text, the warnings, and the declarations taken on trust.
-    pub fn finish(mut self) -> (Vec<StepOutcome>, Vec<Diagnostic>, BTreeSet<usize>) {
+    pub fn finish(mut self) -> (Vec<StepOutcome>, Vec<Diagnostic>, BTreeSet<Arc<Source>>) {
         self.steps.sort_by_key(|step| step.span.start);
         (self.steps, self.warnings, self.trusted)
     }
@@ -142,7 +163,7 @@ impl<'a> Judge<'a> {
 
     /// Gives the prover a step's worth of work.
     pub fn renew(&self, frame: &Frame) {
-        frame.context.budget.renew(self.checker.step_budget());
+        frame.context.budget.renew(self.statements.step_budget());
     }
 
     /// Records the verdict of one step, which an editor's memory may have.
@@ -154,7 +175,7 @@ impl<'a> Judge<'a> {
         span: Span,
         role: Role,
     ) -> Option<Theorem> {
-        match (&self.checker.memory, reason) {
+        match (self.memory, reason) {
             (Some(memory), (hints, None)) => memory.step(self, frame, goal, hints, (span, role)),
             _ => self.fresh_step(frame, goal, reason, span, role),
         }
@@ -170,7 +191,7 @@ impl<'a> Judge<'a> {
         role: Role,
     ) -> Option<Theorem> {
         // An editor checks few steps at a time, and those are often false.
-        let quick = self.tested(frame, goal, if self.checker.memory.is_some() { Stage::Quick } else { Stage::Glance });
+        let quick = self.tested(frame, goal, if self.memory.is_some() { Stage::Quick } else { Stage::Glance });
         let result = match reason {
             (hints, Some(block)) => {
                 let proof = self.block(frame.clone(), goal, block, hints);
@@ -211,17 +232,17 @@ impl<'a> Judge<'a> {
     }
 
     fn tested(&self, frame: &Frame, goal: &Goal, stage: Stage) -> Finding {
-        let Some(conclusion) = goal.written.clone().filter(|_| !self.checker.is_cancelled()) else {
+        let Some(conclusion) = goal.written.clone().filter(|_| !self.statements.is_cancelled()) else {
             return Finding::default();
         };
         let claim = Claim { variables: frame.variables.clone(), hypotheses: frame.hypotheses.clone(), conclusion };
-        self.checker.test(&claim, false, stage).finding
+        self.statements.test(&claim, false, stage).finding
     }
 
     /// The verdict for a theorem. What it used is taken on trust from here on.
     pub fn proved(&mut self, proof: &Theorem) -> Finding {
         let sources = proof.sources().iter();
-        self.trusted.extend(sources.clone().filter_map(|source| self.checker.node_of(&source.origin, &source.name)));
+        self.trusted.extend(sources.clone().cloned());
         let facts = proof.hypotheses().iter().filter_map(|fact| self.labels.get(fact).cloned());
         let used = facts.chain(sources.map(|source| format!("`{}`", source.name))).collect();
         Finding { verdict: Verdict::Proved, used, ..Finding::default() }
@@ -229,10 +250,10 @@ impl<'a> Judge<'a> {
 
     /// The declarations that a theorem used and that are known not to hold.
     pub fn excluded_sources(&self, proof: &Theorem) -> Vec<String> {
-        let nodes = proof.sources().iter().filter_map(|source| self.checker.node_of(&source.origin, &source.name));
+        let nodes = proof.sources().iter().filter_map(|source| self.statements.node_of(source));
         nodes
             .filter(|node| self.excluded.contains(node))
-            .map(|node| format!("`{}`", self.checker.declaration(node).name))
+            .map(|node| format!("`{}`", self.statements.order.declaration(node).name))
             .collect()
     }
 
@@ -285,7 +306,7 @@ impl<'a> Judge<'a> {
     /// The unproved steps and lemmas from which the goal would follow, or else those that its hints name.
     fn needs(&self, frame: &Frame, goal: &Term, hints: Hints) -> Vec<String> {
         let gaps = &frame.gaps[frame.gaps.len().saturating_sub(GAPS_TRIED)..];
-        let lemmas = self.wanted.iter().filter_map(|node| Some(Hint::Lemma(self.checker.rule(*node)?, Vec::new())));
+        let lemmas = self.wanted.iter().filter_map(|node| Some(Hint::Lemma(self.statements.rule(*node)?, Vec::new())));
         let hoped: Vec<Hint> = lemmas.collect();
         if !hints.missing.is_empty() || gaps.is_empty() && hoped.is_empty() {
             return hints.missing;
