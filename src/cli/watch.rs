@@ -7,7 +7,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::thread;
 use std::time::{Duration, SystemTime};
 
-use super::Status;
+use super::{Status, complain};
 use crate::check::{Memory, Options};
 use crate::elaborate::{Loader, files_in};
 use crate::latex::Input;
@@ -18,7 +18,8 @@ const POLL: Duration = Duration::from_millis(100);
 /// When each file was changed and how long it is, or nothing for one that is missing.
 type Stamps = Vec<(PathBuf, Option<(SystemTime, u64)>)>;
 
-/// `show` checks a program, and prints the report unless it is cancelled. Only an interrupt or its error ends this.
+/// `show` checks a program, and prints the report unless it is cancelled. An interrupt ends this,
+/// or its error, or that nobody reads the reports any more.
 pub fn run(
     paths: &[PathBuf],
     options: Options,
@@ -38,9 +39,9 @@ pub fn run(
         }
         let cancelled = Arc::new(AtomicBool::new(false));
         let options = Options { memory: Some(memory.clone()), cancelled: cancelled.clone(), ..options.clone() };
-        thread::scope(|scope| {
+        let status = thread::scope(|scope| {
             scope.spawn(|| {
-                while !cancelled.load(Ordering::Relaxed) && stamps(paths, &read) == before {
+                while !cancelled.load(Ordering::Relaxed) && stamps(paths, &read) == before && has_reader() {
                     thread::sleep(POLL);
                 }
                 cancelled.store(true, Ordering::Relaxed);
@@ -50,11 +51,29 @@ pub fn run(
             }
             let status = show(&input, &options).inspect_err(|_| cancelled.store(true, Ordering::Relaxed));
             if !cancelled.load(Ordering::Relaxed) {
-                eprintln!("watching for changes; press Ctrl-C to stop");
+                complain("watching for changes; press Ctrl-C to stop\n");
             }
             status
         })?;
+        if !has_reader() {
+            return Ok(status);
+        }
     }
+}
+
+/// Whether the other end of standard output is still open.
+#[cfg(unix)]
+fn has_reader() -> bool {
+    use rustix::event::{PollFd, PollFlags, Timespec, poll};
+    let out = std::io::stdout();
+    let mut watched = [PollFd::new(&out, PollFlags::OUT)];
+    poll(&mut watched, Some(&Timespec::default())).is_err()
+        || !watched[0].revents().intersects(PollFlags::ERR | PollFlags::HUP)
+}
+
+#[cfg(not(unix))]
+fn has_reader() -> bool {
+    true
 }
 
 /// The names of the files beside those read count too, so that a missing import is noticed when it appears.

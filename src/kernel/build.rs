@@ -1,7 +1,7 @@
 //! Shorthands for building terms and taking them apart.
 
 use super::{Node, Op, Term, Var};
-use crate::number::Rational;
+use crate::number::{Rational, work};
 
 impl Term {
     pub fn truth(value: bool) -> Term {
@@ -40,7 +40,10 @@ impl Term {
 
     /// `self in int`
     pub fn in_int(&self) -> Term {
-        Term::op(Op::Int, []).apply(self)
+        thread_local! {
+            static INTEGERS: Term = work::shared(|| Term::op(Op::Int, []));
+        }
+        INTEGERS.with(|integers| integers.apply(self))
     }
 
     /// `Add`, `Mul`, `And` or `Or` of any number of parts.

@@ -32,14 +32,22 @@ impl<F: FnMut(&Term, u32) -> Option<Term>> Rewriter<F> {
         if matches!(term.node(), Node::Num(_) | Node::Var(_) | Node::Const(..) | Node::Bound(_)) {
             return term.clone();
         }
-        let (sort, hint) = (term.sort().clone(), term.hint().cloned());
+        // What has not changed stays shared.
+        let is_same = |old: &Term, new: &Term| old.address() == new.address();
+        let (sort, hint) = (|| term.sort().clone(), || term.hint().cloned());
         let result = match term.node() {
-            Node::Op(op, arguments) => {
-                let arguments = arguments.iter().map(|argument| self.visit(argument, depth));
-                Term::make(Node::Op(*op, arguments.collect()), sort, hint)
-            }
-            Node::App(function, argument) => reduce(self.visit(function, depth), self.visit(argument, depth), sort),
-            Node::Lambda(Hidden(body)) => close(self.visit(body, depth + 1), sort, hint),
+            Node::Op(op, old) => match old.iter().map(|argument| self.visit(argument, depth)).collect::<Vec<_>>() {
+                new if old.iter().zip(&new).all(|(old, new)| is_same(old, new)) => term.clone(),
+                new => Term::make(Node::Op(*op, new), sort(), hint()),
+            },
+            Node::App(function, argument) => match (self.visit(function, depth), self.visit(argument, depth)) {
+                (f, x) if is_same(function, &f) && is_same(argument, &x) => term.clone(),
+                (f, x) => reduce(f, x, sort()),
+            },
+            Node::Lambda(Hidden(old)) => match self.visit(old, depth + 1) {
+                new if is_same(old, &new) => term.clone(),
+                new => close(new, sort(), hint()),
+            },
             _ => term.clone(),
         };
         if term.size() >= MEMO_SIZE {
@@ -212,7 +220,12 @@ impl Term {
     }
 
     pub fn has_var(&self, var: &Var) -> bool {
-        self.fresh_id() > var.id && self.contains(&var.term())
+        let mut found = false;
+        self.visit(|part| {
+            found |= part.as_var() == Some(var);
+            !found && part.fresh_id() > var.id
+        });
+        found
     }
 
     /// The free variables, in order of appearance.

@@ -73,7 +73,8 @@ impl Term {
         work::charge(work::NODE);
         let mut is_generic = match &node {
             Node::Const(_, sorts) => sorts.iter().any(Sort::is_generic),
-            Node::App(..) => false,
+            // The sort of either comes from its parts.
+            Node::App(..) | Node::Op(..) => false,
             _ => sort.is_generic(),
         };
         let (mut size, mut fresh_id, mut loose, mut operators) = (1u32, 0, 0, 0);
@@ -120,13 +121,24 @@ impl Term {
     }
 
     pub fn num(value: impl Into<Rational>) -> Term {
-        Term::make(Node::Num(value.into()), Sort::Real, None)
+        thread_local! {
+            /// These two are most of the numbers that are ever made.
+            static BITS: [Term; 2] = [0, 1].map(|bit| work::shared(|| Term::make(Node::Num(bit.into()), Sort::Real, None)));
+        }
+        let value = value.into();
+        match value.to_i64() {
+            Some(bit @ 0..=1) => BITS.with(|bits| bits[bit as usize].clone()),
+            _ => Term::make(Node::Num(value), Sort::Real, None),
+        }
     }
 
     pub fn try_op(op: Op, arguments: Vec<Term>) -> Result<Term, Refusal> {
-        let sorts: Vec<&Sort> = arguments.iter().map(Term::sort).collect();
-        let sort = op.result(&sorts).ok_or(Refusal::Sort)?;
-        Ok(Term::make(Node::Op(op, arguments), sort, None))
+        let sort = match &arguments[..] {
+            [a] => op.result(&[a.sort()]),
+            [a, b] => op.result(&[a.sort(), b.sort()]),
+            all => op.result(&all.iter().map(Term::sort).collect::<Vec<_>>()),
+        };
+        Ok(Term::make(Node::Op(op, arguments), sort.ok_or(Refusal::Sort)?, None))
     }
 
     /// As `try_op`, for callers that know the sorts fit.

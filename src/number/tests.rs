@@ -77,13 +77,14 @@ fn writable(low: &Dyadic, high: &Dyadic) -> Range {
 }
 
 /// Checks that no bound excludes a value, and counts the values that the finest enclosure gives to 100 bits.
-fn compare(count: usize) -> Option<usize> {
+fn compare(count: usize) -> usize {
     let python = |arguments: &[&str]| {
         let mut command = Command::new("python3");
         command.args(arguments).current_dir(env!("CARGO_MANIFEST_DIR")).stdout(Stdio::piped());
         command
     };
-    python(&["-c", "import mpmath"]).output().ok().filter(|output| output.status.success())?;
+    let has_mpmath = python(&["-c", "import mpmath"]).output().is_ok_and(|output| output.status.success());
+    assert!(has_mpmath, "this test needs python3 with mpmath: pip install mpmath");
     let mut script = python(&["tests/oracle/enclosures.py", &count.to_string()]).spawn().unwrap();
     let mut sharp = 0;
     for line in BufReader::new(script.stdout.take().unwrap()).lines().map(Result::unwrap) {
@@ -101,19 +102,17 @@ fn compare(count: usize) -> Option<usize> {
         }
     }
     assert!(script.wait().unwrap().success());
-    Some(sharp)
+    sharp
 }
 
 #[test]
 fn bounds_contain_the_values_from_mpmath() {
-    match compare(1000) {
-        Some(sharp) => assert!(sharp > 850, "only {sharp} enclosures are sharp"),
-        None => eprintln!("skipped: python3 has no mpmath"),
-    }
+    let sharp = compare(1000);
+    assert!(sharp > 850, "only {sharp} enclosures are sharp");
 }
 
 #[test]
 #[ignore = "takes minutes"]
 fn at_length() {
-    println!("{} of 100,000 values are enclosed to 100 bits", compare(100_000).expect("python3 with mpmath"));
+    println!("{} of 100,000 values are enclosed to 100 bits", compare(100_000));
 }

@@ -4,6 +4,7 @@ pub mod budget;
 pub mod derived;
 pub mod limit;
 mod logic;
+mod matching;
 mod named;
 mod negation;
 pub mod order;
@@ -11,5 +12,7 @@ pub mod rewrite;
 pub mod rule;
 pub mod scalar;
 pub mod sides;
+mod shape;
+pub mod trace;
 
 pub use logic::{Context, Failure, Hint, Split, Subgoal, existence};

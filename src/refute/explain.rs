@@ -27,6 +27,10 @@ pub fn counterexample(problem: &Problem, Found { refutation, model }: Found) -> 
 /// The innermost part of a written term that makes it undefined.
 pub fn undefined_part<'a>(evaluator: &mut Evaluator, term: &'a Term) -> &'a Term {
     let parts: Vec<&Term> = match term.node() {
+        // The guard of an argument that reduction dropped.
+        Node::Op(Op::Guard, parts) if parts[0].is(Op::Defined) => {
+            parts[0].arguments(Op::Defined).into_iter().flatten().chain(&parts[1..]).collect()
+        }
         Node::Op(Op::If, parts) => {
             vec![&parts[0], &parts[if evaluator.truth(&plain(&parts[0])) == Some(false) { 2 } else { 1 }]]
         }

@@ -23,6 +23,6 @@ pub mod world;
 pub use convert::{decimal_near, simplest_near, to_float};
 pub use descend::Reading;
 pub use estimate::Estimate;
-pub use point::{Point, estimate, truth};
+pub use point::{Compiled, Point, estimate, truth};
 pub use random::Random;
 pub use region::{Region, conjuncts};

@@ -4,7 +4,7 @@ use crate::{leq, verdicts};
 
 #[test]
 fn routine_steps_with_binders_are_proved() {
-    let run = leq(&["check", "tests/automation/proved.leq"]);
+    let run = leq(&["check", "tests/automation/proved.leq", "tests/automation/equations.leq"]);
     assert_eq!(run.status, 0, "{}", run.stdout);
 }
 

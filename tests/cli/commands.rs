@@ -150,3 +150,34 @@ fn help_has_examples_and_completions_know_the_options() {
     }
     assert!(leq(&["completions", "bash"]).stdout.contains("--effort"));
 }
+
+#[cfg(unix)]
+#[test]
+fn output_goes_through_a_link_and_keeps_the_mode() {
+    use std::os::unix::fs::{PermissionsExt, symlink};
+    let folder = tempfile::tempdir().unwrap();
+    let path = |name: &str| folder.path().join(name);
+    std::fs::write(path("a.leq"), "lemma a show 1 < 2").unwrap();
+    std::fs::write(path("old.tex"), "").unwrap();
+    std::fs::set_permissions(path("old.tex"), PermissionsExt::from_mode(0o640)).unwrap();
+    for (link, target, status) in
+        [("1.tex", "old.tex", 0), ("2.tex", "new.tex", 0), ("3.tex", "b.leq", 2), ("4.tex", "4.tex", 2)]
+    {
+        symlink(target, path(link)).unwrap();
+        assert_eq!(crate::leq_in(folder.path(), &["latex", "a.leq", "-o", link]).status, status, "{target}");
+        assert!(path(link).is_symlink());
+        assert_eq!(std::fs::read_to_string(path(target)).is_ok_and(|text| text.contains("lemma")), status == 0);
+    }
+    assert_eq!(path("old.tex").metadata().unwrap().permissions().mode() & 0o777, 0o640);
+}
+
+#[cfg(unix)]
+#[test]
+fn watching_ends_when_its_reader_has_gone() {
+    use std::process::{Command, Stdio};
+    let mut command = Command::new(env!("CARGO_BIN_EXE_leq"));
+    command.args(["check", "--watch", "proofs/examples/two_events.leq"]).current_dir(crate::root());
+    let mut child = command.stdout(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap();
+    std::io::Read::read_exact(&mut child.stdout.take().unwrap(), &mut [0]).unwrap();
+    assert_eq!(child.wait().unwrap().code(), Some(0));
+}

@@ -58,6 +58,13 @@ fn a_change_that_falsifies_a_hypothesis_or_a_sort_is_bad_input() {
 }
 
 #[test]
+fn a_function_with_too_small_a_domain_is_bad_input() {
+    let parent = "lemma p for f : real -> real show f(5) = f(5)";
+    let status = |value: &str| crate::check(format!("{parent} corollary c = p with f = {value}")).status;
+    assert_eq!(["fun[i in 1..3 : i]", "fun[x in real : 1/x]", "fun[x in real : x]"].map(status), [2, 2, 0]);
+}
+
+#[test]
 fn a_change_adds_no_hypothesis() {
     assert_eq!(status("for x : real show x^2 >= 0", "for y : real with x = 1/y"), 1);
     let slack = "for x, y, t : real assume t > 0, x <= y + t show x - t <= y";

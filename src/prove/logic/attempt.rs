@@ -1,14 +1,14 @@
-//! One step of a proof: the order in which the searches are tried, and what is reported when all fail.
+//! One step of a proof: the passes that it gets, and what is reported when all fail.
 
+use super::Context;
+use super::lemmas::{Hint, focus_on_recent, with_hint_instances, with_hints};
 use super::memory::StepMemory;
-use super::search::{Effort, is_logical};
-use super::shape::{comparison, main_part, mentions};
-use super::{Context, Hint};
-use crate::kernel::{Op, Term, Theorem};
-use crate::prove::scalar::Strength;
-
-/// What arithmetic may spend on one goal during the first full search.
-const PATIENCE: u64 = 25_000;
+use super::pass::{Effort, FRUGAL, FULL, PATIENT, Pass};
+use super::strategies::{STEP, is_arithmetic};
+use super::strategy::{Stopped, run};
+use crate::kernel::{Term, Theorem};
+use crate::prove::rewrite::Chain;
+use crate::prove::shape::{comparison, main_part, mentions};
 
 /// Why a goal was not proved.
 #[derive(Clone, Debug)]
@@ -23,6 +23,8 @@ pub struct Attempt {
     pub result: Result<Theorem, Failure>,
     /// The places in the list of hints of those that did not apply.
     pub inapplicable: Vec<usize>,
+    /// The parts of the goal that egg proved.
+    pub chains: Vec<Chain>,
 }
 
 impl Context {
@@ -30,10 +32,10 @@ impl Context {
     pub fn prove(&self, goal: &Term, hints: &[Hint]) -> Attempt {
         let outer = self.shared.step.take();
         self.shared.bounds.borrow_mut().values_mut().for_each(|bounds| bounds.is_old = true);
-        let mut context = self.with_hints(hints);
-        context.focus_on_recent();
-        let result = context.search_frugally(goal).map_or_else(|| context.search_twice(goal), Ok);
-        let StepMemory { used_hints, .. } = self.shared.step.replace(outer);
+        let mut context = with_hints(self, hints);
+        focus_on_recent(&mut context);
+        let result = context.frugally(goal).map_or_else(|| context.thoroughly(goal), Ok);
+        let StepMemory { used_hints, chains, .. } = self.shared.step.replace(outer);
         let sources = result.as_ref().map(Theorem::sources).unwrap_or_default();
         let applies = |at: &usize| match &hints[*at] {
             Hint::Fact(_) => true,
@@ -41,28 +43,66 @@ impl Context {
             Hint::Unfold(definition) => self.ranked_facts().chain([goal]).any(|term| mentions(term, definition)),
         };
         let inapplicable = (0..hints.len()).filter(|at| !applies(at)).collect();
-        Attempt { result, inapplicable }
+        Attempt { result, inapplicable, chains }
     }
 
-    /// A first full search cuts corners. If it fails, a second does not.
-    fn search_twice(&self, goal: &Term) -> Result<Theorem, Failure> {
-        let budget = &self.budget;
-        let failure = match self.search(goal, PATIENCE) {
-            Ok(theorem) => return Ok(theorem),
-            Err(failure) => failure,
-        };
-        if !self.shared.step.borrow().cut_corners || budget.is_spent() {
-            return Err(failure);
+    /// As `prove`, for a goal that may well be false: only the first pass that suits it is made.
+    pub fn attempt(&self, goal: &Term) -> Option<Theorem> {
+        let search = || if is_arithmetic(self, goal) { self.prove(goal, &[]).result.ok() } else { self.frugally(goal) };
+        let outer = self.shared.step.take();
+        let found = self.side_condition(goal).or_else(|| self.budget.within(self.budget.left() / 4, search));
+        self.shared.step.replace(outer);
+        found
+    }
+
+    /// As `prove`, with only the cheap strategies: for the side conditions of a rewrite.
+    pub fn side_condition(&self, goal: &Term) -> Option<Theorem> {
+        let pass = if self.is_scalar { &FULL } else { &FRUGAL };
+        let outer = std::mem::replace(&mut self.shared.step.borrow_mut().pass, pass);
+        let found = self.budget.traced("side condition", || goal.clone(), || self.solve(goal, Effort::LIGHT));
+        self.shared.step.borrow_mut().pass = outer;
+        found
+    }
+
+    /// A failure leaves nothing behind that a full search would take for settled.
+    fn frugally(&self, goal: &Term) -> Option<Theorem> {
+        if is_arithmetic(self, goal) {
+            return None;
         }
-        self.shared.step.borrow_mut().failed.clear();
-        self.shared.bounds.borrow_mut().retain(|_, bounds| !bounds.is_old);
-        self.search(goal, budget.left() / 2).map_err(|_| Failure { exhausted: budget.is_spent(), ..failure })
+        let found = self.make_pass(&FRUGAL, goal).ok();
+        if found.is_none() {
+            self.shared.step.take();
+            self.shared.bounds.borrow_mut().retain(|_, bounds| !bounds.is_hasty);
+        }
+        found
     }
 
-    pub(super) fn search(&self, goal: &Term, patience: u64) -> Result<Theorem, Failure> {
-        let effort = Effort::deep(patience);
+    fn thoroughly(&self, goal: &Term) -> Result<Theorem, Failure> {
+        self.make_pass(&FULL, goal).or_else(|failure| {
+            if !self.shared.step.borrow().cut_corners || self.budget.is_spent() {
+                return Err(failure);
+            }
+            self.shared.step.borrow_mut().failed.clear();
+            self.shared.bounds.borrow_mut().retain(|_, bounds| !bounds.is_old);
+            self.make_pass(&PATIENT, goal).map_err(|_| Failure { exhausted: self.budget.is_spent(), ..failure })
+        })
+    }
+
+    fn make_pass(&self, pass: &'static Pass, goal: &Term) -> Result<Theorem, Failure> {
+        let (budget, mut failure) = (&self.budget, None);
+        self.shared.step.borrow_mut().pass = pass;
+        self.shared.step.borrow_mut().chains.clear();
+        let effort = Effort::deep(pass.patience.unwrap_or(budget.left() / 2));
+        let search = || self.search(goal, effort).map_err(|found| failure = Some(found)).ok();
+        let found = budget.within_any(pass.share.map(|parts| budget.left() / parts), || {
+            budget.traced(pass.name, || goal.clone(), search)
+        });
+        found.ok_or_else(|| failure.expect("a failed search says why"))
+    }
+
+    fn search(&self, goal: &Term, effort: Effort) -> Result<Theorem, Failure> {
         // A lemma also says that its conclusion is defined, so its instances come before the goal's conditions.
-        let context = self.with_hint_instances(main_part(goal), effort, true);
+        let context = with_hint_instances(self, main_part(goal), effort, true);
         let missing_premise = self.shared.step.borrow_mut().missing_premise.take();
         let mut failure = None;
         let theorem = context.decompose(goal, &mut |context, part| {
@@ -78,46 +118,19 @@ impl Context {
 
     /// Proves a part of the goal that has no connective or quantifier left to open.
     fn settle(&self, goal: &Term, effort: Effort) -> Result<Theorem, Failure> {
-        let (budget, seen) = (&self.budget, self.shared.seen(goal));
-        let is_arithmetic = self.is_arithmetic(goal) && !is_logical(&seen);
-        let mut exhausted = false;
-        let mut share = |eighths: u64, search: &dyn Fn() -> Option<Theorem>| {
-            budget.within(budget.left() / 8 * eighths, || {
-                let found = search();
-                exhausted |= budget.is_spent();
-                found
-            })
-        };
-        if let Some(theorem) = share(6, &|| crate::prove::order::prove(self, goal)) {
-            return Ok(theorem);
+        run(STEP, self, goal, effort)
+            .map_err(|Stopped { exhausted }| Failure { missing: self.missing(goal), exhausted })
+    }
+
+    /// The smallest part of a goal that was not proved. Nobody hears of a failure of the frugal pass.
+    fn missing(&self, goal: &Term) -> Term {
+        if std::ptr::eq(self.pass(), &FRUGAL) {
+            return goal.clone();
         }
-        // Cases that cover everything by themselves are quicker to see without the facts.
-        if goal.is(Op::Or)
-            && let Some(theorem) = self.without_facts(goal)
-        {
-            return Ok(theorem);
+        let (seen, pointwise) = (self.shared.seen(goal), self.shared.step.borrow_mut().missing_pointwise.take());
+        match pointwise.filter(|_| comparison(goal).is_some()) {
+            Some(pointwise) => pointwise,
+            None => Some(self.scope().missing(&seen)).filter(|part| *part != seen).unwrap_or(goal.clone()),
         }
-        let found = if is_arithmetic {
-            share(7, &|| self.arithmetic(goal, Strength::Full))
-        } else {
-            let is_side_condition = self.one_change(&seen).is_none();
-            share(2, &|| is_side_condition.then(|| self.solve(goal, Effort::QUICK))?).or_else(|| {
-                self.shared.step.borrow_mut().missing_pointwise = None;
-                share(5, &|| self.solve(goal, effort))
-            })
-        };
-        if self.is_frugal() {
-            return found.ok_or(Failure { missing: goal.clone(), exhausted });
-        }
-        let pointwise = self.shared.step.borrow_mut().missing_pointwise.take();
-        let found = found.or_else(|| share(4, &|| self.by_earlier_lemmas(goal, effort)));
-        let found = found.or_else(|| share(8, &|| crate::prove::rewrite::prove(self, goal)));
-        found.ok_or_else(|| {
-            let missing = match pointwise.filter(|_| comparison(goal).is_some()) {
-                Some(pointwise) => pointwise,
-                None => Some(self.scope().missing(&seen)).filter(|part| *part != seen).unwrap_or(goal.clone()),
-            };
-            Failure { missing, exhausted }
-        })
     }
 }

@@ -1,10 +1,11 @@
 //! The relation between the ends of a `calc`.
 
-use super::shape::main_part;
-use super::{Context, Failure};
+use super::Context;
+use super::attempt::Failure;
 use crate::kernel::{Op, Sort, Term, Theorem, Var};
 use crate::prove::derived::{self, sides, split, suppose};
 use crate::prove::scalar::Strength;
+use crate::prove::shape::main_part;
 
 impl Context {
     /// The end of a `calc`: `goal`, the meaning of the relation between its ends, from the meanings of its links.

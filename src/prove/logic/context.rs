@@ -1,17 +1,15 @@
 //! What is known at one place in a proof.
 
-use super::chaining::is_informative;
-use super::clause::Clause;
-use super::hints::Hinted;
+use super::lemmas::{Clause, Hinted, is_informative};
 use super::memory::Shared;
 use super::search::is_logical;
-use super::shape::{atoms, has_quantifier, is_regularity, is_scalar, is_transparent};
 use crate::kernel::{Op, Sort, Term, Theorem, Var};
 use crate::prove::budget::Budget;
 use crate::prove::derived::{self, forwards, sides, suppose};
 use crate::prove::negation;
 use crate::prove::rule::Library;
 use crate::prove::scalar::Scope;
+use crate::prove::shape::{atoms, has_quantifier, is_regularity, is_scalar, is_transparent};
 use indexmap::IndexSet;
 use std::cell::OnceCell;
 use std::rc::Rc;

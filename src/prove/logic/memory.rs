@@ -1,14 +1,16 @@
 //! What the search remembers during one declaration.
 
 use super::Context;
-use super::clause::{Clause, Clauses, Sorts};
-use super::fingerprint::Fingerprints;
-use super::shape::{Head, definitions, is_atom, is_transparent};
+use super::lemmas::{Clause, Clauses, Sorts};
+use super::pass::Pass;
 use crate::kernel::{Name, Op, Term, Theorem};
 use crate::prove::budget::Budget;
 use crate::prove::derived::{Visit, rewrite, sides, transitivity};
+use crate::prove::matching::Fingerprints;
+use crate::prove::rewrite::Chain;
 use crate::prove::rule::{Library, Tag};
 use crate::prove::scalar::Scope;
+use crate::prove::shape::{Head, definitions, is_atom, is_transparent};
 use rustc_hash::FxHashMap;
 use std::cell::RefCell;
 use std::rc::Rc;
@@ -47,15 +49,15 @@ pub struct Bounds {
     pub sought_under: Rc<Vec<Term>>,
     /// Whether that was in an earlier step, so that newer facts may give more.
     pub is_old: bool,
-    /// Whether the frugal search found them.
-    pub is_frugal: bool,
+    /// Whether they were sought with less than the usual effort.
+    pub is_hasty: bool,
 }
 
 /// What is forgotten after each step.
 #[derive(Default)]
 pub struct StepMemory {
-    /// Whether this is the frugal search, which takes in only what comes cheaply.
-    pub is_frugal: bool,
+    /// The search that is under way.
+    pub pass: &'static Pass,
     /// The goals in progress, outermost first.
     pub pending: Vec<Term>,
     /// Whether arithmetic was cut short or old bounds were used, so that a second search might succeed.
@@ -66,6 +68,8 @@ pub struct StepMemory {
     pub used_hints: Vec<usize>,
     /// The first premise of a hinted lemma that was not proved.
     pub missing_premise: Option<Term>,
+    /// The equations that egg proved.
+    pub chains: Vec<Chain>,
     /// The first pointwise goal that was not proved.
     pub missing_pointwise: Option<Term>,
 }
@@ -174,6 +178,10 @@ impl Shared {
 }
 
 impl Context {
+    pub(super) fn pass(&self) -> &'static Pass {
+        self.shared.step.borrow().pass
+    }
+
     /// Drops what earlier searches proved, which may rest on lemmas that later ones must not use.
     pub fn forget_proofs(&self) {
         self.shared.proved.take();

@@ -3,44 +3,28 @@
 //! | modules | job |
 //! |---|---|
 //! | `context`, `memory`, `slice` | the facts, and what is remembered about them |
-//! | `attempt`, `frugal`, `steps`, `calc` | one step of an author's proof |
-//! | `search`, `witness`, `cases` | connectives and quantifiers |
-//! | `shape`, `fingerprint`, `binding`, `pattern`, `clause`, `guess` | finding the instance of a lemma that a goal calls for |
-//! | `hints`, `chaining`, `bounds`, `magnitude` | using hinted lemmas, tagged lemmas and quantified facts |
-//! | `compare`, `congruence`, `monotone`, `events`, `linear`, `linearity` | arithmetic on binders and calls |
+//! | `attempt`, `steps`, `calc` | one step of an author's proof |
+//! | `pass` | what each search of a step may spend and guess |
+//! | `search` | opens connectives and quantifiers, and picks a table for each part |
+//! | `strategy`, `strategies` | the tables, and the strategies in them |
+//! | `lemmas`, `congruence` | what strategies draw on: instances of lemmas, and equal atoms |
 
 mod attempt;
-mod binding;
-mod bounds;
 mod calc;
-mod cases;
-mod chaining;
-mod clause;
-mod compare;
 mod congruence;
 mod context;
-mod events;
-mod fingerprint;
-mod frugal;
-mod guess;
-mod hints;
-mod linear;
-mod linearity;
-mod magnitude;
+mod lemmas;
 mod memory;
-mod monotone;
-
-mod pattern;
+mod pass;
 mod search;
-mod shape;
 mod slice;
 mod steps;
+mod strategies;
+mod strategy;
 #[cfg(test)]
 mod tests;
-mod witness;
 
 pub use attempt::Failure;
-pub use clause::Clauses;
 pub use context::Context;
-pub use hints::Hint;
+pub use lemmas::{Clauses, Hint};
 pub use steps::{Split, Subgoal, existence};

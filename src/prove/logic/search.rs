@@ -1,53 +1,26 @@
-//! The backward search: opens connectives and quantifiers, and sends each part to the method for its shape.
+//! The backward search: opens connectives and quantifiers, and sends each part to the strategies for its shape.
 
 use super::Context;
-use super::shape::{head, is_folded, is_regularity, is_scalar};
+use super::congruence::{congruent, equal_parts};
+use super::lemmas::with_hint_instances;
+use super::pass::{Effort, Facts};
+use super::slice::slice;
+use super::strategies::{by_rules, for_shape, with_witnesses};
+use super::strategy::run;
 use crate::kernel::{Op, Sort, Term, Theorem};
 use crate::prove::derived::{backwards, suppose};
-use crate::prove::rule::Tag;
 use crate::prove::scalar::Strength;
+use crate::prove::shape::{head, is_folded, is_regularity, is_scalar};
 use std::rc::Rc;
 
 /// How many goals may be in progress at once. It bounds the stack.
 const DEEPEST: usize = 40;
 
-/// How hard to try.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub struct Effort {
-    /// Whether to use hints, cases, monotonicity and linearity, or only what side conditions need.
-    pub deep: bool,
-    /// How many more steps may be taken that do not make the goal smaller.
-    pub fuel: u8,
-    /// What full arithmetic may spend on one goal.
-    pub patience: u64,
-}
-
-impl Effort {
-    /// Only facts and light arithmetic.
-    pub const GLANCE: Effort = Effort { deep: false, fuel: 0, patience: 0 };
-    pub const LIGHT: Effort = Effort { deep: false, fuel: 2, patience: 0 };
-    pub const QUICK: Effort = Effort { deep: false, fuel: 3, patience: 2_000 };
-
-    pub fn deep(patience: u64) -> Effort {
-        Effort { deep: true, fuel: 8, patience }
-    }
-
-    /// The effort that is left after a step, if one may be taken.
-    pub fn less(self) -> Option<Effort> {
-        Some(Effort { fuel: self.fuel.checked_sub(1)?, ..self })
-    }
-
-    /// The effort for a side condition.
-    pub fn side(self) -> Effort {
-        if self.deep { Effort { patience: self.patience / 8, ..Effort::QUICK } } else { self }
-    }
-}
-
 pub type Leaf<'a> = &'a mut dyn FnMut(&Context, &Term) -> Option<Theorem>;
 
 impl Context {
     pub(super) fn solve(&self, goal: &Term, effort: Effort) -> Option<Theorem> {
-        let rules = if self.is_frugal() && !effort.deep { effort } else { Effort::QUICK };
+        let rules = if self.pass().takes_shortcuts && !effort.deep { effort } else { Effort::QUICK };
         self.open(goal, rules, &mut |context, part| context.guarded(part, || context.solve_part(part, effort)))
     }
 
@@ -99,11 +72,11 @@ impl Context {
                 context.open(&body.apply(&var.term()), rules, leaf)?.generalise(&var).ok()?
             }
             Some((Op::Eq, [a, b])) if a == b => Theorem::reflexivity(a).ok()?,
-            Some((Op::Eq, [f, g])) if f.is(Op::Choose) && g.is(Op::Choose) => self.congruent(f, g, Effort::QUICK)?,
+            Some((Op::Eq, [f, g])) if f.is(Op::Choose) && g.is(Op::Choose) => congruent(self, f, g, Effort::QUICK)?,
             Some((Op::Eq, [f, g])) if f.sort().as_fun().is_some() => self.equal_functions(f, g, leaf)?,
             Some((Op::Eq, [p, q])) if *p.sort() == Sort::Prop => {
                 let alike = self.shared.prints.agree(p, q) && !is_scalar(goal);
-                match alike.then(|| self.congruent(p, q, Effort::QUICK)).flatten() {
+                match alike.then(|| congruent(self, p, q, Effort::QUICK)).flatten() {
                     Some(equation) => equation,
                     None => self
                         .open(&p.implies(q), rules, leaf)?
@@ -115,7 +88,7 @@ impl Context {
                 self.with_focus(&suppose(p)).open(&Term::truth(false), rules, leaf)?.by_contradiction(goal).ok()?
             }
             _ => match goal.unfolded() {
-                Some(body) => match is_folded(goal).then(|| self.by_rules(goal, rules)).flatten() {
+                Some(body) => match is_folded(goal).then(|| by_rules(self, goal, rules)).flatten() {
                     Some(theorem) => theorem,
                     None => backwards(&Theorem::unfold(goal).ok()?, &self.open(&body, rules, leaf)?)?,
                 },
@@ -129,7 +102,7 @@ impl Context {
     /// Two calls of one definition are equal if their arguments are. Any two functions are if their values are.
     fn equal_functions(&self, f: &Term, g: &Term, leaf: Leaf) -> Option<Theorem> {
         let is_call = f.head_definition().is_some() && head(f) == head(g);
-        is_call.then(|| self.equal_parts(f, g, Effort::LIGHT)).flatten().or_else(|| {
+        is_call.then(|| equal_parts(self, f, g, Effort::LIGHT)).flatten().or_else(|| {
             let (context, var) = self.fresh_for(f, g)?;
             let pointwise = f.apply(&var.term()).equals(&g.apply(&var.term()));
             context.decompose(&pointwise, leaf)?.extensionality(&var).ok()
@@ -137,7 +110,7 @@ impl Context {
     }
 
     fn solve_part(&self, goal: &Term, effort: Effort) -> Option<Theorem> {
-        if effort == Effort::GLANCE && self.is_frugal() {
+        if effort == Effort::GLANCE && self.pass().takes_shortcuts {
             return self.at_a_glance(goal);
         }
         if !effort.deep {
@@ -147,13 +120,13 @@ impl Context {
                 self.by_shape(goal, effort)
             };
         }
-        let context = self.with_hint_instances(goal, effort, false);
-        context.recall(goal).or_else(|| context.with_witnesses(goal, &mut |context| context.by_shape(goal, effort)))
+        let context = with_hint_instances(self, goal, effort, false);
+        context.recall(goal).or_else(|| with_witnesses(&context, goal, &mut |context| context.by_shape(goal, effort)))
     }
 
     fn at_a_glance(&self, goal: &Term) -> Option<Theorem> {
         match is_regularity(goal) || goal.is(Op::Exists) {
-            true => self.by_rules(goal, Effort::GLANCE),
+            true => by_rules(self, goal, Effort::GLANCE),
             false => self.arithmetic(goal, Strength::Light),
         }
     }
@@ -172,39 +145,19 @@ impl Context {
     }
 
     fn by_shape(&self, goal: &Term, effort: Effort) -> Option<Theorem> {
-        match goal.as_op() {
-            Some((Op::Exists, _)) => self.by_rules(goal, effort).or_else(|| self.by_witness(goal, effort)),
-            Some((Op::Or, parts)) if parts.iter().any(is_logical) => self.by_disjunct(goal, parts, effort),
-            _ if is_regularity(goal) => {
-                self.by_rules(goal, effort).or_else(|| effort.deep.then(|| self.by_convergent_parts(goal, effort))?)
-            }
-            _ => self.compare(goal, effort),
-        }
+        run(for_shape(goal), self, goal, effort).ok()
     }
 
-    /// Proves the goal from a fact that differs only in arithmetic, or backwards through a fact, hint or `@rule`.
-    pub(super) fn by_rules(&self, goal: &Term, effort: Effort) -> Option<Theorem> {
-        self.guarded(goal, || {
-            let (wanted, may_differ) = (head(goal), effort.deep && self.equates_objects());
-            let alike = |fact: &&Theorem| {
-                head(fact.conclusion()) == wanted && (may_differ || self.shared.prints.agree(fact.conclusion(), goal))
-            };
-            self.facts()
-                .filter(alike)
-                .find_map(|fact| self.conclude(fact, goal))
-                .or_else(|| self.by_facts(goal, effort))
-                .or_else(|| {
-                    self.by_hints(goal, if self.is_frugal() && is_regularity(goal) { effort.side() } else { effort })
-                })
-                .or_else(|| self.backward(goal, &self.shared.tagged(Tag::Rule, &wanted), effort))
-        })
+    /// The goal, from the same with its abbreviations unfolded.
+    pub(super) fn folded_again(&self, goal: &Term, theorem: &Theorem) -> Option<Theorem> {
+        self.shared.without_abbreviations(goal).map_or(Some(theorem.clone()), |equation| backwards(&equation, theorem))
     }
 
     /// Arithmetic alone, on the goal with its abbreviations unfolded.
     pub(super) fn arithmetic(&self, goal: &Term, strength: Strength) -> Option<Theorem> {
         let seen = self.shared.seen(goal);
-        let theorem = if self.is_frugal() {
-            let scope = self.slice(&seen);
+        let theorem = if self.pass().facts == Facts::Joined {
+            let scope = slice(self, &seen);
             let is_worth_a_search = || strength == Strength::Full && scope.plausible(&seen);
             scope
                 .prove(&seen, Strength::Light)
@@ -222,8 +175,9 @@ impl Context {
         }
         self.budget.within(effort.patience, || {
             let in_focus = || Context { heeds_focus: true, ..self.clone() }.arithmetic(goal, Strength::Full);
-            let found =
-                self.arithmetic(goal, Strength::Full).or_else(|| (effort.deep && self.is_frugal()).then(in_focus)?);
+            let found = self
+                .arithmetic(goal, Strength::Full)
+                .or_else(|| (effort.deep && self.pass().facts == Facts::Joined).then(in_focus)?);
             self.shared.step.borrow_mut().cut_corners |= effort.deep && self.budget.is_spent();
             found
         })

@@ -1,10 +1,11 @@
 //! The steps that change the goal: `fix`, `assume`, `obtain`, `cases` and `induction`.
 
-use super::shape::main_part;
-use super::{Context, Failure};
+use super::Context;
+use super::attempt::Failure;
 use crate::kernel::{Op, Term, Theorem, Var};
 use crate::prove::derived::{assemble, backwards, conjuncts, split, suppose};
 use crate::prove::rule::Named;
+use crate::prove::shape::main_part;
 
 /// What is left to show after a step.
 pub struct Subgoal {

@@ -1,13 +1,11 @@
 //! The parts of the search that need no library. Whole proofs are tested in tests/automation/.
 
-use super::binding::Binding;
-use super::fingerprint::Fingerprints;
-use super::linear::expand;
-use super::pattern::{Leniency, fit};
-use super::shape::is_boundedness;
+use super::strategies::expand;
 use crate::kernel::{Op, Sort, Term, Var, Zone, defined};
 use crate::prove::derived::{Visit, conjuncts, rewrite, suppose, symmetry};
+use crate::prove::matching::{Binding, Fingerprints, Leniency, fit};
 use crate::prove::negation::pushed_in;
+use crate::prove::shape::is_boundedness;
 
 fn real(id: u32) -> Var {
     Var::new(id, "x", Sort::Real)

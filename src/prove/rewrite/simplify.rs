@@ -2,13 +2,13 @@
 
 use super::graph::Graph;
 use super::language::{cost, structure};
+use super::lemmas::Law;
 use super::saturate::Saturation;
 use crate::kernel::{Node, Op, Sort, Term, Theorem, Var, plain};
 use crate::prove::Context;
 use crate::prove::derived::{congruence, sides, transitivity};
-use crate::prove::rule::{Rule, Tag};
+use crate::prove::rule::Tag;
 use rustc_hash::{FxHashMap, FxHashSet};
-use std::sync::Arc;
 
 /// The work allowed for a condition that the cheap methods do not settle.
 const CONDITION_WORK: u64 = 10_000;
@@ -58,13 +58,16 @@ enum Place {
 }
 
 pub struct Simplifier {
-    rules: Vec<Arc<Rule>>,
+    laws: Vec<Law>,
     untouched: Untouched,
 }
 
 impl Simplifier {
     pub fn new(context: &Context, untouched: Untouched) -> Simplifier {
-        Simplifier { rules: context.library.tagged(Tag::Rewrite, None), untouched }
+        Simplifier {
+            laws: context.library.tagged(Tag::Rewrite, None).iter().map(|rule| Law::of_rule(rule)).collect(),
+            untouched,
+        }
     }
 
     /// `None` if the term is best left alone. The context should say that the term is defined.
@@ -172,12 +175,12 @@ impl Simplifier {
             context.side_condition(goal).or_else(|| context.scope().plausible(goal).then(thorough)?)
         };
         let frozen = |term: &Term| self.untouched.terms.contains(term);
-        Saturation { rules: &self.rules, condition: &condition, frozen: &frozen, budget: &context.budget }
+        Saturation { laws: &self.laws, goal: None, condition: &condition, frozen: &frozen, budget: &context.budget }
             .run(&mut graph);
         let best = graph.cheapest().remove(&graph.egraph.find(root)).filter(|best| cost(best) < cost(&value))?;
         let mut spellings = FxHashMap::default();
         collect_spellings(written, &mut spellings);
-        Some(Simplified { written: respelt(&best, &spellings)?, equation: graph.explain(&value, &best)? })
+        Some(Simplified { written: respelt(&best, &spellings)?, equation: graph.explain(&value, &best)?.0 })
     }
 }
 

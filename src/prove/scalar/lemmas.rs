@@ -1,8 +1,9 @@
 //! Applying library lemmas: those that a method names, and those tagged as facts about an atom.
 
 use super::state::State;
-use crate::kernel::{Atom, Inequality, Node, Op, Term, Theorem, Var, comparison};
+use crate::kernel::{Atom, Inequality, Op, Term, Theorem, Var, Zone, comparison};
 use crate::prove::derived::{conjuncts, sides, split};
+use crate::prove::matching::{Binding, Fingerprints, Leniency, fit};
 use crate::prove::rule::{Library, Named, Rule, Tag};
 use rustc_hash::FxHashMap;
 use std::cell::RefCell;
@@ -12,6 +13,7 @@ use std::sync::Arc;
 /// A tagged lemma, with the part of its conclusion that must match.
 pub struct Triggered {
     pub rule: Arc<Rule>,
+    /// With unknowns for the lemma's variables, as the trigger has.
     pub conclusion: Term,
     trigger: Term,
 }
@@ -21,12 +23,13 @@ type Found = Rc<[Triggered]>;
 /// The library, with its tagged lemmas indexed as they are asked for.
 pub struct Lemmas {
     library: Rc<dyn Library>,
+    prints: Fingerprints,
     tagged: RefCell<FxHashMap<(Tag, Op), Found>>,
 }
 
 impl Lemmas {
     pub fn new(library: Rc<dyn Library>) -> Lemmas {
-        Lemmas { library, tagged: RefCell::default() }
+        Lemmas { library, prints: Fingerprints::default(), tagged: RefCell::default() }
     }
 
     /// The lemmas with this tag whose conclusion has an `op` term with all the variables in it, or has `op` on both sides.
@@ -35,10 +38,13 @@ impl Lemmas {
             return known.clone();
         }
         let triggered = |rule: Arc<Rule>| {
-            let conclusion = rule.conclusion.clone();
+            let unknown = |(at, var): (usize, &Var)| Var { id: Zone::Unknown.id(at), ..var.clone() };
+            let unknowns: Vec<Var> = rule.claim.variables.iter().enumerate().map(unknown).collect();
+            let pairs = rule.claim.variables.iter().zip(&unknowns).map(|(var, unknown)| (var.term(), unknown.term()));
+            let conclusion = rule.conclusion.replace(&pairs.collect::<Vec<_>>());
             let mut trigger = None;
             conclusion.visit(|part| {
-                let covers = tag == Tag::Mono || rule.claim.variables.iter().all(|var| part.has_var(var));
+                let covers = tag == Tag::Mono || unknowns.iter().all(|var| part.has_var(var));
                 trigger = trigger.take().or_else(|| (part.is(op) && covers).then(|| part.clone()));
                 trigger.is_none()
             });
@@ -76,33 +82,12 @@ impl State {
         Some(parts.split_off(parts.len().saturating_sub(wanted)))
     }
 
-    /// Values for the lemma's variables that make each pattern its term, or for a closed pattern an equal term.
+    /// Values for the lemma's variables that make each pattern its term.
     pub fn matching(&self, rule: &Rule, pairs: &[(&Term, &Term)]) -> Option<Vec<Term>> {
-        let mut found = Vec::new();
-        pairs.iter().all(|(pattern, term)| self.matches(pattern, term, &mut found)).then_some(())?;
-        let value = |var: &Var| found.iter().find(|(bound, _)| bound == var).map(|(_, value)| value.clone());
-        rule.claim.variables.iter().map(value).collect()
-    }
-
-    fn matches(&self, pattern: &Term, term: &Term, found: &mut Vec<(Var, Term)>) -> bool {
-        let equal =
-            |a: &Term, b: &Term| a == b || (*a.sort() == crate::kernel::Sort::Real && self.poly(a) == self.poly(b));
-        match (pattern.node(), term.node()) {
-            _ if pattern.sort() != term.sort() => false,
-            (Node::Var(var), _) => match found.iter().find(|(bound, _)| bound == var) {
-                Some((_, value)) => equal(value, term),
-                None => {
-                    found.push((var.clone(), term.clone()));
-                    true
-                }
-            },
-            (Node::Op(op, patterns), Node::Op(other, terms)) if op == other && patterns.len() == terms.len() => {
-                patterns.iter().zip(terms).all(|(pattern, term)| {
-                    self.matches(pattern, term, found) || (pattern.fresh_id() == 0 && equal(pattern, term))
-                })
-            }
-            _ => pattern == term,
-        }
+        let extend = |binding: Binding, (pattern, term): &(&Term, &Term)| {
+            fit(&self.shared.lemmas.prints, Leniency::Strict, &binding, pattern, term)
+        };
+        pairs.iter().try_fold(Binding::new(rule.claim.variables.len()), extend)?.values.into_iter().collect()
     }
 
     /// The instances at `term` of the `@bound` lemmas that are equations for it, or of the others.

@@ -4,7 +4,7 @@ use super::state::State;
 use crate::kernel::{Atom, Kind, Monomial, Node, Op, Poly, Sort, Term};
 use crate::number::Rational;
 
-use crate::sample::{Estimate, Point, Region, estimate, truth};
+use crate::sample::{Compiled, Estimate, Point, Region};
 use rustc_hash::FxHashMap;
 use std::cell::RefCell;
 use std::rc::Rc;
@@ -116,7 +116,10 @@ impl Evaluator<'_> {
             (Kind::Log(inner), _) => {
                 with_number(Op::Log, &self.monomial(&Monomial::power(inner, Rational::ONE)), &Rational::ZERO)
             }
-            _ => self.points.list.borrow().iter().map(|point| estimate(atom.term(), point)).collect(),
+            _ => {
+                let term = Compiled::new(atom.term());
+                self.points.list.borrow().iter().map(|point| term.estimate(point)).collect()
+            }
         }
     }
 }
@@ -194,13 +197,15 @@ impl State {
         let proposition = self.with_normal_calls(proposition);
         let list = self.points().list.borrow();
         self.spend(1 + u64::from(proposition.size().min(400)) * list.len() as u64 / 40);
-        list.iter().all(|point| truth(&proposition, point) != Some(false))
+        let proposition = Compiled::new(&proposition);
+        list.iter().all(|point| proposition.truth(point) != Some(false))
     }
 
     /// Whether the points decide `proposition` at all. They cannot if it has an unknown that no fact mentions.
     pub fn gives_values_to(&self, proposition: &Term) -> bool {
         let list = self.points().list.borrow();
-        list.is_empty() || list.iter().take(4).any(|point| truth(proposition, point).is_some())
+        let proposition = Compiled::new(proposition);
+        list.is_empty() || list.iter().take(4).any(|point| proposition.truth(point).is_some())
     }
 
     /// Adds points at which `0 <= poly` is tight or false.

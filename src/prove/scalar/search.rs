@@ -2,7 +2,7 @@
 
 use super::methods::{METHODS, Stage};
 use super::state::State;
-use crate::kernel::{Inequality, Poly, Relation, Term, Theorem};
+use crate::kernel::{Inequality, Op, Poly, Relation, Term, Theorem};
 use crate::prove::derived::suppose;
 use crate::sample::Point;
 use rustc_hash::FxHashMap;
@@ -26,6 +26,13 @@ pub struct Goal {
     pub strict: bool,
     /// The two sides as they were written, the smaller first.
     pub written: Option<(Term, Term)>,
+}
+
+impl Goal {
+    fn term(&self) -> Term {
+        let (low, high) = self.poly.sides();
+        low.term().binary(if self.strict { Op::Lt } else { Op::Le }, &high.term())
+    }
 }
 
 type Attempt = dyn Fn(&Search, &Goal, Fuel) -> Option<Inequality>;
@@ -279,7 +286,10 @@ impl Search {
             goal.state.spend(1).then_some(())?;
             for step in moves.get_or_init(|| ranked((method.moves)(goal))) {
                 let proof = match fuel.checked_sub(step.cost) {
-                    Some(left) => (step.attempt)(self, goal, left).and_then(|proof| accepted(goal, proof)),
+                    Some(left) => {
+                        let attempt = || (step.attempt)(self, goal, left).and_then(|proof| accepted(goal, proof));
+                        goal.state.shared.budget.traced(method.name, || goal.term(), attempt)
+                    }
                     None => {
                         self.starve();
                         None

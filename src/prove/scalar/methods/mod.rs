@@ -28,32 +28,33 @@ pub enum Stage {
 }
 
 pub struct Method {
+    pub name: &'static str,
     pub moves: fn(&Goal) -> Vec<Move>,
     pub stage: Stage,
     /// With less fuel than this, its moves are not even listed.
     pub least_fuel: Fuel,
 }
 
-const fn method(moves: fn(&Goal) -> Vec<Move>, stage: Stage, least_fuel: Fuel) -> Method {
-    Method { moves, stage, least_fuel }
+const fn method(name: &'static str, moves: fn(&Goal) -> Vec<Move>, stage: Stage, least_fuel: Fuel) -> Method {
+    Method { name, moves, stage, least_fuel }
 }
 
 pub const METHODS: &[Method] = &[
-    method(polynomial::factor, Stage::Cleared, 1),
-    method(eliminate::moves, Stage::Cleared, 1),
-    method(logarithms::take, Stage::Any, 1),
-    method(logarithms::exponentiate, Stage::Cleared, 1),
-    method(roots::moves, Stage::Any, 1),
-    method(polynomial::complete_square, Stage::Cleared, 1),
-    method(cases::on_pieces, Stage::Cleared, 1),
-    method(tangents::moves, Stage::Any, 1),
-    method(shapes::moves, Stage::Cleared, 1),
-    method(calculus::moves, Stage::Any, 2),
-    method(products::moves, Stage::Cleared, 2),
-    method(shares::moves, Stage::Any, 2),
-    method(bisect::moves, Stage::Any, 2),
-    method(cases::on_values, Stage::Cleared, 2),
-    method(contrapose::moves, Stage::Cleared, 3),
+    method("factoring", polynomial::factor, Stage::Cleared, 1),
+    method("eliminating a variable", eliminate::moves, Stage::Cleared, 1),
+    method("taking logarithms", logarithms::take, Stage::Any, 1),
+    method("exponentiating", logarithms::exponentiate, Stage::Cleared, 1),
+    method("removing a root", roots::moves, Stage::Any, 1),
+    method("completing a square", polynomial::complete_square, Stage::Cleared, 1),
+    method("cases on pieces", cases::on_pieces, Stage::Cleared, 1),
+    method("tangents", tangents::moves, Stage::Any, 1),
+    method("matching shapes", shapes::moves, Stage::Cleared, 1),
+    method("calculus", calculus::moves, Stage::Any, 2),
+    method("products of facts", products::moves, Stage::Cleared, 2),
+    method("sharing out", shares::moves, Stage::Any, 2),
+    method("bisection", bisect::moves, Stage::Any, 2),
+    method("cases on values", cases::on_values, Stage::Cleared, 2),
+    method("contraposition", contrapose::moves, Stage::Cleared, 3),
 ];
 
 /// The number `r` with `a = r*b`, if there is one.

@@ -2,9 +2,9 @@
 
 use super::binding::{Binding, has_unknown, unknown};
 use super::fingerprint::Fingerprints;
-use super::shape::comparison;
 use crate::kernel::{Fresh, Node, Op, Sort, Term, Var, Zone};
 use crate::prove::derived::conjuncts;
+use crate::prove::shape::comparison;
 
 /// How many definitions one match may unfold.
 const UNFOLDINGS: u8 = 24;

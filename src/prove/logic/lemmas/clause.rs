@@ -1,12 +1,12 @@
 //! A lemma or a quantified fact, taken apart into unknowns, premises and one conclusion.
 
-use super::binding::{Binding, has_unknown, unknown};
-use super::memory::Shared;
-use super::shape::{is_atom, is_regularity, is_transparent};
 use crate::kernel::{Node, Op, Sort, SortVar, Term, Theorem, Var, Zone, defined};
 use crate::number::work;
 use crate::prove::derived::{conjuncts, forwards};
+use crate::prove::logic::memory::Shared;
+use crate::prove::matching::{Binding, has_unknown, unknown};
 use crate::prove::rule::Rule;
+use crate::prove::shape::{is_atom, is_regularity, is_transparent};
 use indexmap::IndexSet;
 use std::sync::Arc;
 

@@ -1,16 +1,15 @@
 //! Values for the unknowns of a clause: from the goal's shape, its subterms, the facts, and variables' names.
 
-use super::Context;
-use super::binding::{Binding, has_unknown, unknown};
 use super::clause::Clause;
-use super::pattern::{Leniency, fit};
-use super::shape::{Head, comparison, head, is_folded, is_regularity};
 use crate::kernel::{Op, Sort, Term, Var};
+use crate::prove::logic::Context;
+use crate::prove::logic::strategies::one_change;
+use crate::prove::matching::{Binding, Leniency, fit, has_unknown, unknown};
+use crate::prove::shape::{Head, comparison, head, is_folded, is_regularity};
 use indexmap::IndexSet;
 
 /// How many partial bindings are kept.
 const BEAM: usize = 16;
-const FRUGAL_BEAM: usize = 5;
 /// A premise smaller than this, such as `x > 0`, says little about which value is meant.
 const TELLING_SIZE: u32 = 5;
 
@@ -55,8 +54,8 @@ impl<'a> Guess<'a> {
 
     fn match_any(&mut self, leniency: Leniency, pattern: &Term, terms: &[Term]) {
         let (prints, budget) = (&self.context.shared.prints, &self.context.shared.budget);
-        // Each match multiplies the work, so the frugal search extends only its best bindings.
-        let mut left = if self.context.is_frugal() { FRUGAL_BEAM } else { BEAM };
+        // Each match multiplies the work, so a pass may extend only the best bindings.
+        let mut left = self.context.pass().beam;
         self.grow(|binding| {
             let terms = if left > 0 { terms } else { &[] };
             left = left.saturating_sub(1);
@@ -74,7 +73,7 @@ impl<'a> Guess<'a> {
         {
             goals.push(right.binary(op, left));
         }
-        goals.extend(self.context.one_change(goal));
+        goals.extend(one_change(self.context, goal));
         self.match_any(self.leniency, &self.clause.conclusion, &goals);
         // The goal says more about what is meant than a fact that happens to match a premise.
         self.beam.iter_mut().for_each(|binding| binding.score *= 2);
