@@ -91,7 +91,7 @@ fn premises(parts: &mut Parts) -> Parsed<Vec<Premise>> {
     Ok(premises)
 }
 
-fn group(node: Node) -> Parsed<Group> {
+pub fn group(node: Node) -> Parsed<Group> {
     let mut parts = node.parts();
     let names = parts.list(Rule::name, |name| Ok(name.name()))?;
     Ok(Group { names, sort: term(parts.expect(Rule::side))? })

@@ -35,6 +35,7 @@ fn truths_are_decided_and_so_are_their_negations() {
         "card({fun[x in real : x^2], fun[x in real : 1], fun[x in real : x^2]}) = 2",
         "forall[f in {fun[x in real : x^2], fun[x in real : 1]} : f(2) >= 1]",
         "exists[f in prop -> prop : f = fun[p in prop : f(true)] and f(false)]",
+        "exists[f in prop -> prop : fun[p in prop : f(true)] = fun[p in prop : true] and not f(false)]",
     ] {
         assert_eq!(decided(proposition), Some(true), "{proposition}");
         assert_eq!(decided(&format!("not ({proposition})")), Some(false), "{proposition}");
@@ -67,6 +68,8 @@ fn what_needs_infinitely_many_cases_or_a_choice_stays_open() {
         "sum[n in nat : 2^(-n)] < 2",
         "sup[x in real, x < 1 : x] < 1",
         "sum[n in nat : 1] >= 0",
+        "defined(sum[n in nat : 1])",
+        "finite(real -> prop)",
         "integral[t in 0..1 : t] = 0",
         "choose[i in 1..2 : true] = 1",
         "sum[i in 1..10^12 : i] > 0",
@@ -88,6 +91,22 @@ fn the_rule_refuses_what_it_cannot_decide() {
     ] {
         assert!(rule(text).is_err(), "{text}");
     }
+}
+
+#[test]
+fn a_power_outside_its_domain_has_no_value() {
+    let model = Model::default();
+    for (power, has_value) in [("(-pi)^(1/2)", false), ("(sqrt(2)^2 - 2)^(-1)", false), ("(-pi)^3", true)] {
+        let equation = plain(&claim(&format!("lemma tested show {power} = 0")).conclusion);
+        let value = Evaluator::new(&model, 1_000_000).unwrap().real(&equation.as_op().unwrap().1[0]);
+        assert_eq!(value.is_some(), has_value, "{power}");
+    }
+}
+
+#[test]
+fn a_definition_has_the_value_of_its_body() {
+    let statement = claim("def double(x : real) = 2*x  lemma tested show double(3) = 6 and double(3) != 5");
+    assert_eq!(decide(&statement.goal()), Some(true));
 }
 
 fn number(numerator: i64, denominator: i64) -> Datum {

@@ -9,6 +9,21 @@ fn hashes_are_pinned() {
 }
 
 #[test]
+fn no_bound_variable_leaves_the_kernel() {
+    let mut seen = Vec::new();
+    prop("forall[t in real : t + exp(x) < 1]").visit(|part| {
+        seen.push(part.clone());
+        true
+    });
+    assert!(seen.iter().all(|part| part.loose() == 0) && seen.contains(&real("exp(x)")), "{seen:?}");
+}
+
+#[test]
+fn an_order_statement_is_what_it_abbreviates() {
+    assert_eq!(prop("O[t in real : t <= x]"), prop("exists[k in real : forall[t in real : abs(t) <= k*x]]"));
+}
+
+#[test]
 fn an_operator_takes_only_arguments_of_its_sorts() {
     let var = |sort| Var::new(0, "x", sort).term();
     let [x, p] = [Sort::Real, Sort::Prop].map(var);
