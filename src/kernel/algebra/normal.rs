@@ -174,7 +174,8 @@ fn turned_towards(mut product: Product, other: &Monomial) -> Product {
             continue;
         };
         let mut groups = other.factors().iter().map(|(group, _)| group);
-        if let Some(opposite) = groups.find(|group| group.as_group().is_some_and(|poly| *poly == sum.negated())) {
+        let is_opposite = |poly: &Poly| poly.terms().len() == sum.terms().len() && *poly == sum.negated();
+        if let Some(opposite) = groups.find(|group| group.as_group().is_some_and(is_opposite)) {
             product = super::power::turned(product, atom, opposite);
         }
     }

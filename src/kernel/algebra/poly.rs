@@ -74,6 +74,7 @@ impl Poly {
     }
 
     pub fn scaled(&self, factor: &Rational) -> Poly {
+        work::charge(work::NODE * self.0.len() as u64);
         let terms = self.0.iter().filter(|_| !factor.is_zero());
         Poly(terms.map(|(monomial, value)| (monomial.clone(), value * factor)).collect())
     }
