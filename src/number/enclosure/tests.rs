@@ -115,3 +115,17 @@ proptest! {
         }
     }
 }
+
+#[test]
+fn a_number_below_the_unit_rounds_to_zero_or_one_unit() {
+    use super::{Down, Dyadic, Up};
+    let rounded = |mantissa: i64| [Down, Up].map(|round| Dyadic::new(mantissa, 0).in_units(100, round));
+    assert_eq!([rounded(7), rounded(-7)], [[0, 1], [-1, 0]].map(|ends| ends.map(Into::into)));
+}
+
+/// The bound on its error holds only there.
+#[test]
+fn a_series_is_summed_only_below_one_half() {
+    let is_summed = |x: &str| super::elementary::series(&exact(x), |n| (1, n), 64).is_some();
+    assert_eq!(["0.49", "0.5", "1.5"].map(is_summed), [true, false, false]);
+}

@@ -91,3 +91,15 @@ fn literals_are_exact_and_limited() {
         assert_eq!(Rational::parse(refused), None, "{refused}");
     }
 }
+
+#[test]
+fn a_value_is_its_numerator_over_its_denominator() {
+    for value in awkward_values() {
+        assert!(value.denominator().is_positive() && value.numerator() == &value * value.denominator(), "{value}");
+    }
+}
+
+#[test]
+fn a_binomial_coefficient_past_the_size_limit_is_refused() {
+    assert_eq!(Rational::from(1 << 40).binomial(&Rational::from(4_000)), None);
+}
