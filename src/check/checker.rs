@@ -31,7 +31,7 @@ pub struct Checker {
 impl Checker {
     /// Nothing is checked until it is asked for. Once `cancelled` is set, whatever is left comes out unknown.
     pub fn new(program: &Program, effort: u32, cancelled: Arc<AtomicBool>) -> Checker {
-        let settings = Settings { effort, cancelled, cache: None };
+        let settings = Settings { effort, cancelled, cache: None, traced: Vec::new() };
         Checker::of(Statements::new(Order::new(program), program.standard.clone(), settings))
     }
 
@@ -40,21 +40,27 @@ impl Checker {
         Checker { statements: Arc::new(statements), memory: None, first_tries, outcomes }
     }
 
-    fn into_statements(self) -> Statements {
-        Arc::into_inner(self.statements).expect("nothing is being checked yet")
+    fn settings(&mut self) -> &mut Settings {
+        &mut Arc::get_mut(&mut self.statements).expect("nothing is being checked yet").settings
     }
 
     pub fn remembering(mut self, memory: Option<Arc<Memory>>) -> Checker {
-        let statements = Arc::get_mut(&mut self.statements).expect("nothing is being checked yet");
-        statements.settings.cache = memory.as_ref().map(|memory| memory.cache.clone());
+        self.settings().cache = memory.as_ref().map(|memory| memory.cache.clone());
         Checker { memory, ..self }
+    }
+
+    /// Records the searches of the declarations of these names.
+    pub fn tracing(mut self, names: Vec<String>) -> Checker {
+        self.settings().traced = names;
+        self
     }
 
     /// With a declaration that is in no file, as if it stood at the end of `module`.
     pub fn adopting(self, declaration: &Arc<Declaration>, module: &Module) -> Checker {
-        let Statements { mut order, admitted, settings, .. } = self.into_statements();
+        let Statements { mut order, admitted, settings, .. } =
+            Arc::into_inner(self.statements).expect("nothing is being checked yet");
         order.adopt(declaration, module);
-        Checker::of(Statements::new(order, admitted.standard, settings))
+        Checker { memory: self.memory, ..Checker::of(Statements::new(order, admitted.standard, settings)) }
     }
 
     /// The statement, with any `with` carried out. The error is absent if it is another declaration's.

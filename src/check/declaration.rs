@@ -71,7 +71,7 @@ pub fn check(
         finding = finding.after(latest.finding);
     }
 
-    let finding = with_repairs(finding, &frame.context);
+    let finding = judge.explained(with_repairs(finding, &frame.context));
     let uses = if let Evidence::Proof(proof) = &evidence { proof.sources().to_vec() } else { Vec::new() };
     let evidence = finding.refutation.clone().map_or(evidence, Evidence::Counterexample);
     let (steps, mut warnings, trusted) = judge.finish();
@@ -81,7 +81,18 @@ pub fn check(
     warnings.extend(integer_ranges(declaration, statement));
     let (file, line) = (declaration.source.name().to_string(), declaration.line());
     let (declaration, statement) = (declaration.clone(), statement.clone());
-    let outcome = Outcome { declaration, statement, file, line, finding, steps, uses, rests_on: Vec::new(), warnings, passage: None };
+    let outcome = Outcome {
+        declaration,
+        statement,
+        file,
+        line,
+        finding,
+        steps,
+        uses,
+        rests_on: Vec::new(),
+        warnings,
+        passage: None,
+    };
     Some(Tried { outcome, trusted, evidence })
 }
 

@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 
 use crate::elaborate::standard::{Place, Standard};
 use crate::elaborate::{Form, Symbol};
-use crate::kernel::{self, Ledger, Op};
+use crate::kernel::{self, Ledger, Op, Origin};
 use crate::number::work;
 use crate::prove::rule::{Rule, Tag};
 
@@ -62,7 +62,7 @@ impl Admitted {
         let mut places = Vec::new();
         for (file, known) in self.standard.files().iter().enumerate().take(end.unwrap_or(usize::MAX)) {
             // The index does not cover a file that is being edited.
-            if known.is_edited() {
+            if !known.origin.is_embedded() {
                 places.extend(self.tagged_in(file, tag));
                 continue;
             }
@@ -96,7 +96,7 @@ impl Admitted {
 
 /// Whether this is one of the library's defining properties, which `rests_on` leaves out.
 pub fn is_foundation(source: &kernel::Source) -> bool {
-    source.origin.starts_with("std.") && source.origin.ends_with("foundations")
+    matches!(source.origin, Origin::Embedded("foundations" | "binder_foundations"))
 }
 
 #[cfg(test)]

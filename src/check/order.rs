@@ -6,10 +6,10 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 
 use crate::elaborate::{Declaration, Form, Module, Program};
-use crate::kernel::Name;
+use crate::kernel::{Name, Origin};
 
 /// A declaration's file and name, which stay the same from one run to the next.
-pub type Identity = (Name, Name);
+pub type Identity = (Origin, Name);
 
 pub fn identity(declaration: &Declaration) -> Identity {
     (declaration.origin.clone(), declaration.name.clone())
@@ -84,7 +84,7 @@ impl Order {
         self.by_name.get(&identity(declaration)).copied()
     }
 
-    pub fn node_of(&self, origin: &Name, name: &Name) -> Option<usize> {
+    pub fn node_of(&self, origin: &Origin, name: &Name) -> Option<usize> {
         self.by_name.get(&(origin.clone(), name.clone())).copied()
     }
 

@@ -56,6 +56,10 @@ pub struct Finding {
     pub needs: Vec<String>,
     /// The facts and lemmas that its proof used.
     pub used: Vec<String>,
+    /// The chains of rewrites in its proof, a line for each term.
+    pub rewrites: Vec<String>,
+    /// What the search tried, if that was asked for.
+    pub trace: Vec<String>,
     /// For a step of a `.tex` file, its status and how it was read.
     pub annotation: Option<Box<Annotation>>,
 }

@@ -28,6 +28,8 @@ pub struct Options {
     pub only: Vec<String>,
     /// If there are any, only the parts of papers that touch these are checked.
     pub(crate) lines: Vec<Lines>,
+    /// The declarations whose searches are recorded.
+    pub(crate) trace: Vec<String>,
     /// Tries from earlier runs, to use again where nothing that they depend on has changed.
     pub(crate) memory: Option<Arc<Memory>>,
     /// Once this is set, the run ends soon and its report means nothing.
@@ -36,7 +38,15 @@ pub struct Options {
 
 impl Default for Options {
     fn default() -> Options {
-        Options { effort: 1, jobs: None, only: Vec::new(), lines: Vec::new(), memory: None, cancelled: Arc::default() }
+        Options {
+            effort: 1,
+            jobs: None,
+            only: Vec::new(),
+            lines: Vec::new(),
+            trace: Vec::new(),
+            memory: None,
+            cancelled: Arc::default(),
+        }
     }
 }
 
@@ -63,7 +73,7 @@ pub fn run_with_papers(
 ) -> Report {
     let stand_ins: Vec<_> =
         papers.iter().map(|paper| stand_in("the paper", &paper.module.source, Default::default())).collect();
-    let checker = Checker::new(program, options.effort, options.cancelled.clone());
+    let checker = Checker::new(program, options.effort, options.cancelled.clone()).tracing(options.trace.clone());
     let adopt = |checker: Checker, (stand_in, paper): (_, &Paper)| checker.adopting(stand_in, &paper.module);
     let checker = Arc::new(stand_ins.iter().zip(papers).fold(checker, adopt).remembering(options.memory.clone()));
     let judge = |(stand_in, paper): (&Arc<Declaration>, _)| {

@@ -14,7 +14,7 @@ use super::specialise::{Rejected, Request, Specialised, specialise};
 use super::testing::{Stage, Tested, percent, test};
 use crate::elaborate::standard::{Place, Standard};
 use crate::elaborate::{Declaration, Form, Specialisation, Statement};
-use crate::kernel::{Claim, Ledger, Name, Op, Source, Theorem};
+use crate::kernel::{Claim, Ledger, Name, Op, Origin, Source, Theorem};
 use crate::number::work;
 use crate::prove::Context;
 use crate::prove::budget::Budget;
@@ -34,6 +34,8 @@ pub struct Settings {
     /// Once this is set, whatever is left comes out unknown.
     pub cancelled: Arc<AtomicBool>,
     pub cache: Option<Arc<Cache>>,
+    /// The names of the declarations whose searches are recorded.
+    pub traced: Vec<String>,
 }
 
 pub struct Statements {
@@ -147,7 +149,7 @@ impl Statements {
         self.named(&source.origin, &source.name)
     }
 
-    fn named(self: &Arc<Self>, origin: &Name, name: &Name) -> Option<Arc<Rule>> {
+    fn named(self: &Arc<Self>, origin: &Origin, name: &Name) -> Option<Arc<Rule>> {
         match self.order.node_of(origin, name) {
             Some(node) => self.rule(node),
             None => self.admitted.rule(self.admitted.standard.place_of(origin, name)?),
@@ -161,7 +163,8 @@ impl Statements {
         let tagged = self.order.tagged(node);
         let library = Visible { statements: self.clone(), node, limit, tagged, excluded: excluded.clone() };
         let budget = Budget::new(self.step_budget()).until(self.settings.cancelled.clone());
-        Context::new(Rc::new(library), Rc::new(budget))
+        let is_traced = self.settings.traced.iter().any(|name| **name == *declaration.name);
+        Context::new(Rc::new(library), Rc::new(if is_traced { budget.tracing() } else { budget }))
     }
 }
 

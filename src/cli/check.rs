@@ -54,6 +54,9 @@ pub struct Arguments {
     /// Show the facts and lemmas that each step of this declaration used; may be repeated
     #[arg(long, value_name = "NAME")]
     explain: Vec<String>,
+    /// Show what the search tried for each step of this declaration, and why it stopped; may be repeated
+    #[arg(long, value_name = "NAME")]
+    trace: Vec<String>,
     /// Read a whole paper, but check only what touches these lines; may be repeated
     #[arg(long, value_name = "FILE:A-B")]
     lines: Vec<Lines>,
@@ -89,6 +92,7 @@ impl Arguments {
             effort: self.effort,
             jobs: self.jobs,
             only: self.only.clone(),
+            trace: self.trace.iter().map(|name| canonical_name(name)).collect(),
             lines: self.lines.clone(),
             ..Options::default()
         };
@@ -108,7 +112,7 @@ impl Arguments {
         let explain: Vec<String> = self.explain.iter().map(|name| canonical_name(name)).collect();
         if report.errors.is_empty() {
             let names = || report.outcomes.iter().map(Outcome::name);
-            let missing = explain.iter().filter(|name| !names().any(|known| known == *name));
+            let missing = explain.iter().chain(&options.trace).filter(|name| !names().any(|known| known == *name));
             report.errors = missing.map(|name| no_such_declaration(name, names())).collect();
         }
         let explained = |outcome: &Outcome| explain.iter().any(|name| name == outcome.name());

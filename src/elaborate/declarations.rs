@@ -138,9 +138,9 @@ impl Scope<'_> {
         let (mut hypotheses, mut conditions) = (self.setting.hypotheses.clone(), self.extensional_facts(&variables));
         match kind {
             // The library's axioms hold for all of the kernel's functions, and are tested for all.
-            Kind::Axiom if self.globals.origin().starts_with("std.") => conditions.clear(),
+            Kind::Axiom if self.globals.origin().library_file().is_some() => conditions.clear(),
             Kind::Axiom => hypotheses.append(&mut conditions),
-            _ if !conditions.is_empty() && self.follows_extensional_axiom() => hypotheses.append(&mut conditions),
+            _ if !conditions.is_empty() && self.globals.has_extensional_axiom() => hypotheses.append(&mut conditions),
             _ => {}
         }
         let extensionality = conditions.into_iter().map(|fact| fact.term).collect();

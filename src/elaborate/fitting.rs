@@ -1,11 +1,10 @@
 //! What declared sorts add to a term: the conditions for a value to have a type, and the guards of a call.
 
-use super::model::{Fact, Symbol, Variable};
+use super::model::{Fact, Variable};
 use super::scope::Scope;
 use super::types::{Substitution, Type, Value};
 use crate::kernel::{Node, Op, Sort, Term, Var, defined};
 use crate::syntax::Span;
-use crate::syntax::tree::Kind;
 
 /// `term`, undefined unless the conditions hold.
 pub fn guarded(conditions: Vec<Term>, term: Term) -> Term {
@@ -184,18 +183,6 @@ impl Scope<'_> {
     pub(super) fn extensional_facts(&mut self, variables: &[Variable]) -> Vec<Fact> {
         let fact = |term| Fact { name: None, term, is_membership: true, span: Span::default() };
         self.extensionality(variables).into_iter().map(fact).collect()
-    }
-
-    /// Whether an axiom of the author's assumes them. A later statement needs them too, to use it on its own variables.
-    pub(super) fn follows_extensional_axiom(&self) -> bool {
-        self.globals.names().into_iter().any(|name| match self.globals.declared(name) {
-            Some(Symbol::Claim(claim)) => {
-                claim.kind == Kind::Axiom
-                    && !claim.origin.starts_with("std.")
-                    && claim.variables().iter().any(|it| it.ty.takes_partial())
-            }
-            _ => false,
-        })
     }
 
     /// That two functions of one type give equal results for equal arguments, if that can be said.

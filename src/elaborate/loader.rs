@@ -8,8 +8,8 @@ use super::files::{files_in, identity, read_text};
 use super::model::Module;
 use super::module::{Builder, Names};
 use super::scope::Elaborated;
-use super::standard::Standard;
-use crate::kernel::Name;
+use super::standard::{File, Standard};
+use crate::kernel::Origin;
 use crate::syntax::{Diagnostic, Source, limits, tree};
 
 /// Elaborated files.
@@ -41,9 +41,13 @@ impl Program {
 #[derive(Default)]
 pub struct Loader {
     texts: BTreeMap<PathBuf, String>,
+    /// Whether a file is LaTeX, where that is not left to its name.
+    languages: BTreeMap<PathBuf, bool>,
     /// The path by which each file was asked for, which reports use even if an import reaches it first.
     asked: BTreeMap<PathBuf, PathBuf>,
     standard: Option<Arc<Standard>>,
+    /// The copy of the library that is being checked, if nothing else is.
+    library_folder: Option<PathBuf>,
     /// Each file by its identity. It is `None` while its imports are read.
     loaded: BTreeMap<PathBuf, Option<Arc<Module>>>,
     importers: Vec<String>,
@@ -74,6 +78,12 @@ impl Loader {
         self
     }
 
+    /// Reads this file as LaTeX, or as `.leq` text, whatever its name.
+    pub fn in_language(mut self, path: &Path, is_latex: bool) -> Loader {
+        self.languages.insert(identity(path), is_latex);
+        self
+    }
+
     pub fn is_latex(path: &Path) -> bool {
         path.extension()
             .is_some_and(|found| ["tex", "ltx", "rnw"].iter().any(|known| found.eq_ignore_ascii_case(known)))
@@ -101,7 +111,12 @@ impl Loader {
         }
         // The library is checked in its own order, against the files beside it.
         files.sort_by_key(|path| library_file(path).unwrap_or(usize::MAX));
-        let standard = match files.first().filter(|path| library_file(path).is_some()) {
+        let folder = |path: &PathBuf| library_file(path).and(identity(path).parent().map(Path::to_path_buf));
+        self.library_folder = files
+            .first()
+            .and_then(folder)
+            .filter(|first| files.iter().all(|path| folder(path).as_ref() == Some(first)));
+        let standard = match files.first().filter(|_| self.library_folder.is_some()) {
             Some(path) => {
                 // What was kept is elaborated against the embedded library.
                 self.kept = None;
@@ -114,7 +129,8 @@ impl Loader {
         self.load_edited_library(&standard, &files);
         let (mut roots, mut seen) = (Vec::new(), rustc_hash::FxHashSet::default());
         for path in &files {
-            let module = match Loader::is_latex(path) && !self.loaded.contains_key(&identity(path)) {
+            let is_latex = self.languages.get(&identity(path)).copied().unwrap_or_else(|| Loader::is_latex(path));
+            let module = match is_latex && !self.loaded.contains_key(&identity(path)) {
                 true => read_latex(&mut self, path).map(|(module, errors)| {
                     self.errors.extend(errors);
                     module
@@ -134,7 +150,7 @@ impl Loader {
     fn load_edited_library(&mut self, standard: &Standard, files: &[PathBuf]) {
         let (Some(first), Some(last)) = (files.first(), files.last()) else { return };
         let visible = &standard.files()[..library_file(last).unwrap_or(standard.files().len())];
-        for file in visible.iter().skip_while(|file| !file.is_edited()) {
+        for file in visible.iter().skip_while(|file| file.origin.is_embedded()) {
             let path = first.with_file_name(format!("{}.leq", file.name));
             self.texts.insert(identity(&path), file.text().to_string());
             let loaded = self.module(&path);
@@ -164,16 +180,13 @@ impl Loader {
     pub fn elaborate(&mut self, path: &Path, source: Arc<Source>) -> (Arc<Module>, Vec<Diagnostic>) {
         let identity = identity(path);
         let standard = self.standard.clone().expect("set before any file is read");
-        let library_file = library_file(path);
-        let origin: Name = match library_file {
-            Some(file) => standard.files()[file].origin.clone(),
-            // The kernel tells files apart by this, so it must differ from the library's names.
-            None if source.name().starts_with("std.") => format!("./{}", source.name()).into(),
-            None => source.name().into(),
-        };
+        let library_file =
+            library_file(path).filter(|file| self.is_library(&standard.files()[*file], &identity, &source));
+        let origin = library_file
+            .map_or_else(|| Origin::File(identity.as_path().into()), |file| standard.files()[file].origin.clone());
         self.loaded.insert(identity.clone(), None);
         self.importers.push(source.name().to_string());
-        let (module, errors) = match self.unchanged(&identity, &source) {
+        let (module, errors) = match self.unchanged(&identity, &source, &origin) {
             Some(module) => (module, Vec::new()),
             None => {
                 let mut import = |name: &tree::Name| self.import(path, name);
@@ -190,12 +203,22 @@ impl Loader {
         (module, errors)
     }
 
-    fn unchanged(&mut self, identity: &Path, source: &Source) -> Option<Arc<Module>> {
+    /// Whether a file at the path of one of the library's is that file. Among other files, it must have the same text.
+    fn is_library(&self, file: &File, identity: &Path, source: &Source) -> bool {
+        match &self.library_folder {
+            Some(folder) => identity.parent() == Some(folder),
+            None => {
+                source.text().lines().eq(file.text().lines()) && self.modules.iter().all(|it| it.origin != file.origin)
+            }
+        }
+    }
+
+    fn unchanged(&mut self, identity: &Path, source: &Source, origin: &Origin) -> Option<Arc<Module>> {
         let old = self.kept.as_ref()?.modules().get(identity)?.clone();
         let mut is_current = |import: &Arc<Module>| {
             self.module(Path::new(import.source.name())).is_ok_and(|current| Arc::ptr_eq(&current, import))
         };
-        let is_same = old.source.name() == source.name() && old.source.text() == source.text();
+        let is_same = old.origin == *origin && old.source.name() == source.name() && old.source.text() == source.text();
         (is_same && old.imports.iter().all(&mut is_current)).then_some(old)
     }
 

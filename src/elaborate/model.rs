@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use super::{Names, Type};
-use crate::kernel::{Claim, Definition, Name, Sort, SortVar, Term, Var};
+use crate::kernel::{Claim, Definition, Name, Origin, Sort, SortVar, Term, Var};
 use crate::syntax::tree::Kind;
 use crate::syntax::{Source, Span};
 
@@ -13,7 +13,7 @@ use crate::syntax::{Source, Span};
 pub struct Module {
     pub source: Arc<Source>,
     /// What the kernel calls this file.
-    pub origin: Name,
+    pub origin: Origin,
     /// Its place in the library, if it is one of those files.
     pub library_file: Option<usize>,
     /// Its own definitions and claims, in order.
@@ -122,7 +122,7 @@ pub struct Declaration {
     pub citation: Option<String>,
     pub prose: Option<String>,
     pub source: Arc<Source>,
-    pub origin: Name,
+    pub origin: Origin,
     pub name_span: Span,
     /// What follows `show`, or else its name.
     pub claim_span: Span,

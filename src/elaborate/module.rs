@@ -10,14 +10,14 @@ use super::declarations::{declare, declared_names, open_section};
 use super::model::{Declaration, Def, Form, Module, Reason, Symbol};
 use super::scope::{Elaborated, Globals, Scope, Setting, duplicate};
 use super::standard::{PRELUDE, Place, Standard};
-use crate::kernel::Name;
+use crate::kernel::Origin;
 use crate::syntax::tree::{self, Item, ItemKind, Kind};
-use crate::syntax::{Diagnostic, Source, Span, limits, nearest, parse_changes, parse_file};
+use crate::syntax::{Diagnostic, Source, Span, limits, nearest, parse_changes, parse_file, parse_variables};
 
 /// The top-level names of a file so far, those of its imports included.
 #[derive(Clone)]
 pub struct Names {
-    origin: Name,
+    origin: Origin,
     symbols: IndexMap<String, Symbol, FxBuildHasher>,
     /// Every name that the file declares, for explaining a use that comes too early.
     all: Arc<FxHashSet<String>>,
@@ -36,7 +36,7 @@ impl std::fmt::Debug for Names {
 }
 
 impl Globals for Names {
-    fn origin(&self) -> &Name {
+    fn origin(&self) -> &Origin {
         &self.origin
     }
 
@@ -51,6 +51,14 @@ impl Globals for Names {
         }
         let found = self.standard.find(name, Place::start_of(self.library_files));
         found.map(|place| self.standard.symbol(place).clone()).or(self.is_incomplete.then_some(Symbol::Broken))
+    }
+
+    fn has_extensional_axiom(&self) -> bool {
+        let is_own_axiom = |claim: &Declaration| claim.kind == Kind::Axiom && claim.origin.library_file().is_none();
+        self.symbols.values().any(|symbol| match symbol {
+            Symbol::Claim(claim) => is_own_axiom(claim) && claim.variables().iter().any(|it| it.ty.takes_partial()),
+            _ => false,
+        })
     }
 
     fn names(&self) -> Vec<&str> {
@@ -72,7 +80,7 @@ impl Globals for Names {
 
 impl Names {
     /// Only the predefined names, and the library's first files.
-    pub fn new(origin: Name, standard: Arc<Standard>) -> Names {
+    pub fn new(origin: Origin, standard: Arc<Standard>) -> Names {
         let (symbols, all) = Default::default();
         Names { origin, symbols, all, current: None, standard, library_files: PRELUDE, is_incomplete: false }
     }
@@ -83,9 +91,21 @@ impl Names {
     }
 
     /// `parent with changes`, where `changes` is a text of its own. An empty one changes nothing.
-    pub fn specialised(&self, parent: &Arc<Declaration>, changes: &Arc<Source>) -> Elaborated<Declaration> {
+    /// `variables` is what would follow a `for` before the `with`.
+    pub fn specialised(
+        &self,
+        parent: &Arc<Declaration>,
+        variables: &Arc<Source>,
+        changes: &Arc<Source>,
+    ) -> Elaborated<Declaration> {
         let parsed = if changes.text().is_empty() { Ok(Vec::new()) } else { parse_changes(changes.text()) };
-        let with = parsed.and_then(|parsed| self.scope().specialise(parent.clone(), &[], &parsed));
+        let groups = if variables.text().is_empty() { Ok(Vec::new()) } else { parse_variables(variables.text()) };
+        let premises = groups.map_err(|error| error.within(variables))?;
+        let mut scope = self.scope();
+        let with = parsed.and_then(|parsed| scope.specialise(parent.clone(), &premises, &parsed));
+        if let Some(error) = scope.errors.into_iter().next() {
+            return Err(error.within(variables));
+        }
         Ok(Declaration {
             name: parent.name.clone(),
             kind: Kind::Corollary,
@@ -232,8 +252,8 @@ impl<'a> Builder<'a> {
         let Module { names, notation, library_imports, library_file, .. } = &mut self.module;
         let Some(file) = name.text.strip_prefix("std.").and_then(Standard::position) else {
             names.is_incomplete = true;
-            let known: Vec<&str> = names.standard.files().iter().map(|file| &*file.origin).collect();
-            let help = match nearest(&name.text, known.iter().copied()) {
+            let known: Vec<String> = names.standard.files().iter().map(|file| file.origin.to_string()).collect();
+            let help = match nearest(&name.text, known.iter().map(String::as_str)) {
                 Some(meant) => format!("did you mean `{meant}`?"),
                 None => format!("the library has {}; a file of yours goes in quotes", known.join(", ")),
             };

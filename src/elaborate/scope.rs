@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 use super::model::{Declared, Fact, Parameter, Symbol, Variable};
 use super::predefined;
 use super::types::{Fresh, Type, Value};
-use crate::kernel::{Name, Op, Sort, SortVar, Term, Var};
+use crate::kernel::{Name, Op, Origin, Sort, SortVar, Term, Var};
 use crate::syntax::tree::{self, Group, Premise};
 use crate::syntax::{Diagnostic, Span, limits, nearest};
 
@@ -13,10 +13,16 @@ pub type Elaborated<T> = Result<T, Diagnostic>;
 
 /// The top-level names that a declaration can see.
 pub trait Globals {
-    fn origin(&self) -> &Name;
+    fn origin(&self) -> &Origin;
     /// One of the author's own names, which shadow the predefined ones.
     fn declared(&self, name: &str) -> Option<Symbol>;
     fn library(&self, name: &str) -> Option<Symbol>;
+
+    /// Whether an axiom of the author's is about functions or sets of samples. It assumes that they treat equal
+    /// samples alike, so a later statement must assume that too, to use the axiom on its own variables.
+    fn has_extensional_axiom(&self) -> bool {
+        false
+    }
 
     /// The names to compare with a misspelt one.
     fn names(&self) -> Vec<&str> {

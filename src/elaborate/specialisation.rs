@@ -53,7 +53,7 @@ impl Scope<'_> {
         let is_new = |it: &&Variable| !renaming.iter().any(|(_, inherited)| *inherited == it.var);
         let new_variables: Vec<Variable> = self.setting.variables().filter(is_new).cloned().collect();
         let conditions = self.extensional_facts(&new_variables);
-        if !conditions.is_empty() && self.follows_extensional_axiom() {
+        if !conditions.is_empty() && self.globals.has_extensional_axiom() {
             self.setting.hypotheses.extend(conditions);
         }
         let read = |scope: &mut Self| -> Elaborated<Vec<(Change, Value)>> {

@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 use super::declarations::{declare, declared_names, open_section};
 use super::model::Symbol;
 use super::scope::{Globals, Setting};
-use crate::kernel::Name;
+use crate::kernel::Origin;
 use crate::syntax::tree::ItemKind;
 use crate::syntax::{Piece, Source, outline, parse_statement};
 
@@ -45,8 +45,7 @@ pub struct Standard {
 
 pub struct File {
     pub name: &'static str,
-    /// `std.NAME`.
-    pub origin: Name,
+    pub origin: Origin,
     embedded: &'static str,
     source: OnceLock<Arc<Source>>,
     index: OnceLock<Index>,
@@ -87,12 +86,19 @@ impl Standard {
 
     /// The library with some of its files replaced, as when it is checked from its folder.
     pub fn new(mut replacement: impl FnMut(&str) -> Option<Arc<Source>>) -> Standard {
-        let file = |&(name, embedded): &(&'static str, &'static str)| File {
-            name,
-            origin: format!("std.{name}").into(),
-            embedded,
-            source: replacement(name).map_or_else(OnceLock::new, OnceLock::from),
-            index: OnceLock::new(),
+        let mut is_draft = false;
+        let file = |&(name, embedded): &(&'static str, &'static str)| {
+            let source = replacement(name);
+            // A changed definition changes the meaning of every later file.
+            is_draft |= source.as_ref().is_some_and(|source| !source.text().lines().eq(embedded.lines()));
+            let origin = if is_draft { Origin::Draft(name) } else { Origin::Embedded(name) };
+            File {
+                name,
+                origin,
+                embedded,
+                source: source.map_or_else(OnceLock::new, OnceLock::from),
+                index: OnceLock::new(),
+            }
         };
         Standard { files: FILES.iter().map(file).collect() }
     }
@@ -122,8 +128,8 @@ impl Standard {
     }
 
     /// The place of a declaration, by its file's origin and its name.
-    pub fn place_of(&self, origin: &str, name: &str) -> Option<Place> {
-        let file = Standard::position(origin.strip_prefix("std.")?)?;
+    pub fn place_of(&self, origin: &Origin, name: &str) -> Option<Place> {
+        let file = self.files.iter().position(|file| file.origin == *origin)?;
         Some(Place { file, entry: *self.files[file].index().by_name.get(name)? })
     }
 
@@ -181,10 +187,6 @@ impl File {
         self.source.get().map_or(self.embedded, |source| source.text())
     }
 
-    pub fn is_edited(&self) -> bool {
-        self.source.get().is_some_and(|source| !source.text().lines().eq(self.embedded.lines()))
-    }
-
     pub fn entries(&self) -> &[Entry] {
         &self.index().entries
     }
@@ -194,7 +196,7 @@ impl File {
     }
 
     fn source(&self) -> &Arc<Source> {
-        self.source.get_or_init(|| Arc::new(Source::new(&*self.origin, self.embedded)))
+        self.source.get_or_init(|| Arc::new(Source::new(self.origin.to_string(), self.embedded)))
     }
 
     fn index(&self) -> &Index {
@@ -223,7 +225,7 @@ struct Earlier<'a> {
 }
 
 impl Globals for Earlier<'_> {
-    fn origin(&self) -> &Name {
+    fn origin(&self) -> &Origin {
         &self.library.files[self.place.file].origin
     }
 

@@ -3,7 +3,7 @@
 
 use super::logic::ensure;
 use super::theorem::Basis;
-use super::{Op, Refusal, Sort, Source, Standing, Term, Theorem, Var, defined, meaning, plain};
+use super::{Op, Origin, Refusal, Sort, Source, Standing, Term, Theorem, Var, defined, meaning, plain};
 use std::sync::Arc;
 
 /// For all values of the variables, the hypotheses give the conclusion. All terms are written ones.
@@ -28,7 +28,7 @@ impl Claim {
 
     /// Checks that `proof` shows the goal from the premises alone.
     /// The result is `forall variables, premise => … => goal`, and its one source has this name.
-    pub fn certify(&self, proof: &Theorem, name: &str, origin: &str) -> Result<Theorem, Refusal> {
+    pub fn certify(&self, proof: &Theorem, name: &str, origin: &Origin) -> Result<Theorem, Refusal> {
         self.ensure_propositions()?;
         ensure(*proof.conclusion() == self.goal(), Refusal::Mismatch)?;
         let premises = self.premises();
@@ -38,7 +38,7 @@ impl Claim {
 
     /// Takes the claim on trust. Its conclusion applies only where it is defined:
     /// the result is `forall variables, premise => … => defined(conclusion) => conclusion`.
-    pub(super) fn axiom(&self, name: &str, origin: &str, citation: &str) -> Result<Theorem, Refusal> {
+    pub(super) fn axiom(&self, name: &str, origin: &Origin, citation: &str) -> Result<Theorem, Refusal> {
         self.ensure_propositions()?;
         let (condition, value) = (defined(&self.conclusion), plain(&self.conclusion));
         let goal = if condition.is(Op::True) { value } else { condition.implies(&value) };
@@ -46,7 +46,7 @@ impl Claim {
     }
 
     /// Takes a lemma on trust, in the form that `certify` gives, with the axioms that it rests on.
-    pub(super) fn admit(&self, name: &str, origin: &str, axioms: Vec<Arc<Source>>) -> Result<Theorem, Refusal> {
+    pub(super) fn admit(&self, name: &str, origin: &Origin, axioms: Vec<Arc<Source>>) -> Result<Theorem, Refusal> {
         self.ensure_propositions()?;
         self.close(self.goal(), name, origin, Standing::Admitted, axioms)
     }
@@ -60,14 +60,14 @@ impl Claim {
         &self,
         goal: Term,
         name: &str,
-        origin: &str,
+        origin: &Origin,
         standing: Standing,
         uses: Vec<Arc<Source>>,
     ) -> Result<Theorem, Refusal> {
         let body = self.premises().iter().rfold(goal, |rest, premise| premise.implies(&rest));
         let statement = self.variables.iter().rfold(body, |rest, var| Term::forall(var, &rest));
         ensure(statement.fresh_id() == 0, Refusal::FreeVariable)?;
-        let (name, origin) = (name.into(), origin.into());
+        let (name, origin) = (name.into(), origin.clone());
         Ok(Basis::source(Source { name, origin, standing, uses, statement: statement.clone() }).prove(statement))
     }
 }

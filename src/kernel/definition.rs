@@ -1,7 +1,7 @@
 //! Named terms. A definition only abbreviates a closed term, so it cannot add a theorem.
 
 use super::term::identified_by;
-use super::{Name, Node, Op, Refusal, Sort, SortVar, Term, Var, defined, plain};
+use super::{Name, Node, Op, Origin, Refusal, Sort, SortVar, Term, Var, defined, plain};
 use crate::number::work;
 use std::cmp::Ordering;
 use std::hash::{Hash, Hasher};
@@ -9,7 +9,7 @@ use std::sync::Arc;
 
 pub struct Definition {
     name: Name,
-    origin: Name,
+    origin: Origin,
     sort: Sort,
     sort_vars: Vec<SortVar>,
     parameters: Vec<Var>,
@@ -24,7 +24,7 @@ impl Definition {
     /// Defines `name(parameters) = body`. `origin`, the file, tells equal names apart.
     ///
     /// Conditions on the parameters go around the body as `Given`, and around each call as `Guard`.
-    pub fn new(name: &str, origin: &str, parameters: Vec<Var>, body: Term) -> Result<Arc<Definition>, Refusal> {
+    pub fn new(name: &str, origin: &Origin, parameters: Vec<Var>, body: Term) -> Result<Arc<Definition>, Refusal> {
         let abstracted = |body: &Term| parameters.iter().rfold(body.clone(), |body, var| Term::lambda(var, &body));
         let written = abstracted(&body);
         let repeated = (1..parameters.len()).any(|at| parameters[..at].contains(&parameters[at]));
@@ -35,7 +35,7 @@ impl Definition {
             let value = abstracted(&plain(&body));
             Arc::new(Definition {
                 name: name.into(),
-                origin: origin.into(),
+                origin: origin.clone(),
                 sort: value.sort().clone(),
                 // Sort variables that only the body mentions count too, or instances would share a name.
                 sort_vars: written.sort_vars(),
@@ -51,10 +51,10 @@ impl Definition {
     }
 
     /// A real number about which nothing is known.
-    pub fn constant(name: &str, origin: &str) -> Arc<Definition> {
+    pub fn constant(name: &str, origin: &Origin) -> Arc<Definition> {
         Arc::new(Definition {
             name: name.into(),
-            origin: origin.into(),
+            origin: origin.clone(),
             sort: Sort::Real,
             sort_vars: Vec::new(),
             parameters: Vec::new(),
@@ -68,7 +68,7 @@ impl Definition {
         &self.name
     }
 
-    pub fn origin(&self) -> &Name {
+    pub fn origin(&self) -> &Origin {
         &self.origin
     }
 

@@ -9,7 +9,7 @@ use std::sync::{Arc, Mutex, MutexGuard, OnceLock};
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{Claim, Name, Refutation, Source, Standing, Theorem};
+use super::{Claim, Name, Origin, Refutation, Source, Standing, Theorem};
 
 /// What is offered for or against a statement.
 #[derive(Clone, Debug)]
@@ -37,12 +37,12 @@ pub enum Ruling {
 #[derive(Default)]
 pub struct Ledger {
     entries: Vec<Entry>,
-    places: FxHashMap<(Name, Name), usize>,
+    places: FxHashMap<(Origin, Name), usize>,
     library: Mutex<FxHashSet<Arc<Source>>>,
 }
 
 struct Entry {
-    origin: Name,
+    origin: Origin,
     name: Name,
     stated: OnceLock<(Claim, Theorem)>,
     ruling: OnceLock<Ruling>,
@@ -51,7 +51,7 @@ struct Entry {
 fn unproved(
     claim: &Claim,
     name: &str,
-    origin: &Name,
+    origin: &Origin,
     citation: Option<&str>,
     uses: Vec<Arc<Source>>,
 ) -> Option<Theorem> {
@@ -60,13 +60,13 @@ fn unproved(
 
 impl Ledger {
     /// Gives a declaration the next place.
-    pub fn enter(&mut self, origin: &Name, name: &Name) {
+    pub fn enter(&mut self, origin: &Origin, name: &Name) {
         self.places.insert((origin.clone(), name.clone()), self.entries.len());
         let (stated, ruling) = Default::default();
         self.entries.push(Entry { origin: origin.clone(), name: name.clone(), stated, ruling });
     }
 
-    pub fn place(&self, origin: &Name, name: &Name) -> Option<usize> {
+    pub fn place(&self, origin: &Origin, name: &Name) -> Option<usize> {
         self.places.get(&(origin.clone(), name.clone())).copied()
     }
 
@@ -78,16 +78,16 @@ impl Ledger {
         entry.stated.set((claim.clone(), theorem.clone())).ok().map(|()| theorem)
     }
 
-    /// A statement of the embedded library, with the axioms under it. It needs no ruling unless it has a place too.
+    /// A statement of the library, with the axioms under it. It needs a ruling unless it is embedded and has no place.
     pub fn admit(
         &self,
-        (origin, name): (&Name, &Name),
+        (origin, name): (&Origin, &Name),
         claim: &Claim,
         citation: Option<&str>,
         axioms: Vec<Arc<Source>>,
     ) -> Option<Theorem> {
         let theorem = unproved(claim, name, origin, citation, axioms)?;
-        self.library().insert(theorem.sources()[0].clone());
+        self.library().extend(origin.is_embedded().then(|| theorem.sources()[0].clone()));
         Some(theorem)
     }
 

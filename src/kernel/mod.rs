@@ -9,6 +9,7 @@
 //! | `bounds` | interval arithmetic, and that sums and products of integers are integers |
 //! | `derivative` | derivatives, and the mean value theorem |
 //! | `evaluate` | the values of terms in a model, and so every counterexample |
+//! | `origin` | namesakes from different files are different |
 //! | `claim` | a theorem answers the statement as written |
 //! | `ledger` | a verdict stands only on statements that hold |
 //!
@@ -27,6 +28,7 @@ mod ledger;
 mod logic;
 mod meaning;
 mod op;
+mod origin;
 mod sort;
 mod substitute;
 mod term;
@@ -44,6 +46,7 @@ pub use ids::{Fresh, Zone};
 pub use ledger::{Axioms, Evidence, Ledger, Ruling};
 pub use meaning::{defined, meaning, plain};
 pub use op::{Family, Op};
+pub use origin::Origin;
 pub use sort::{Name, Sort, SortVar};
 pub use term::{Node, Term, Var};
 pub use theorem::{Refusal, Source, Standing, Theorem};

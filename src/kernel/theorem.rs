@@ -1,7 +1,7 @@
 //! Theorems, and what they rest on.
 
 use super::term::identified_by;
-use super::{Name, Term};
+use super::{Name, Origin, Term};
 use std::cmp::Ordering;
 use std::hash::{Hash, Hasher};
 use std::sync::Arc;
@@ -42,7 +42,7 @@ pub enum Standing {
 pub struct Source {
     pub name: Name,
     /// The file that declares it.
-    pub origin: Name,
+    pub origin: Origin,
     pub standing: Standing,
     /// What its own proof used directly.
     pub uses: Vec<Arc<Source>>,

@@ -78,7 +78,7 @@ pub(super) fn definition_text(def: &Def) -> String {
 }
 
 pub(super) fn is_from_library(def: &Def) -> bool {
-    def.definition.origin().starts_with("std.")
+    def.definition.origin().library_file().is_some()
 }
 
 pub fn statement_terms(statement: &Statement) -> Vec<Term> {

@@ -11,8 +11,8 @@ pub mod order;
 pub mod rewrite;
 pub mod rule;
 pub mod scalar;
-pub mod sides;
 mod shape;
+pub mod sides;
 pub mod trace;
 
 pub use logic::{Context, Failure, Hint, Split, Subgoal, existence};

@@ -7,11 +7,11 @@ use indexmap::IndexMap;
 
 use super::terminal::{badge, printable};
 use crate::check::{Checker, Outcome, Verdict, is_foundation};
-use crate::kernel::{self, Name, Standing};
+use crate::kernel::{self, Name, Origin, Standing};
 
 /// A result and all that is under it. The first node is the result.
 pub struct Graph {
-    nodes: IndexMap<(Name, Name), Node>,
+    nodes: IndexMap<(Origin, Name), Node>,
 }
 
 struct Node {

@@ -64,6 +64,10 @@ struct Found<'a> {
     repairs: &'a [String],
     #[serde(skip_serializing_if = "<[_]>::is_empty")]
     used: &'a [String],
+    #[serde(skip_serializing_if = "<[_]>::is_empty")]
+    rewrites: &'a [String],
+    #[serde(skip_serializing_if = "<[_]>::is_empty")]
+    trace: &'a [String],
     #[serde(flatten)]
     annotation: Option<Annotated<'a>>,
 }
@@ -185,5 +189,7 @@ fn found(finding: &Finding, is_explained: bool) -> Found<'_> {
         notes: &finding.notes,
         repairs: &finding.repairs,
         used: if is_explained { &finding.used } else { &[] },
+        rewrites: if is_explained { &finding.rewrites } else { &[] },
+        trace: &finding.trace,
     }
 }

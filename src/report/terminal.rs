@@ -76,6 +76,7 @@ fn declaration(outcome: &Outcome, is_explained: bool) -> String {
     if is_explained {
         text += &explanation(outcome);
     }
+    text += &trace(outcome);
     let source = &outcome.declaration.source;
     let is_refuted = outcome.verdict() == Verdict::Refuted;
     let is_shown = |step: &&StepOutcome| !(step.finding.verdict.holds() || is_refuted && step.role == Role::Closing);
@@ -96,13 +97,26 @@ fn subject(role: Role) -> &'static str {
     }
 }
 
+fn indented(lines: &[String]) -> String {
+    lines.iter().map(|line| format!("    {}\n", printable(line))).collect()
+}
+
+/// What the search tried for each step, where that was recorded.
+fn trace(outcome: &Outcome) -> String {
+    let findings =
+        outcome.steps.iter().map(|step| (step.line, &step.finding)).chain([(outcome.line, &outcome.finding)]);
+    let traced = findings.filter(|(_, finding)| !finding.trace.is_empty());
+    traced.map(|(line, finding)| format!("  the search at line {line}:\n{}", indented(&finding.trace))).collect()
+}
+
 /// What each step used.
 fn explanation(outcome: &Outcome) -> String {
-    let line = |place: String, finding: &Finding| match finding.verdict {
+    let reasons = |place: String, finding: &Finding| match finding.verdict {
         Verdict::Proved if finding.used.is_empty() => format!("  {place}: by arithmetic alone\n"),
         Verdict::Proved => format!("  {place}: by {}\n", finding.used.join(", ")),
         verdict => format!("  {place}: {}\n", verdict.word()),
     };
+    let line = |place, finding: &Finding| reasons(place, finding) + &indented(&finding.rewrites);
     if outcome.steps.is_empty() {
         return line(format!("line {}", outcome.line), &outcome.finding);
     }

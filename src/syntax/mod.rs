@@ -22,7 +22,7 @@ pub use tokens::{KEYWORDS, tokens};
 pub use tree::Name;
 
 use reader::{Rule, read};
-use tree::{Change, Expr, Item, ItemKind};
+use tree::{Change, Expr, Item, ItemKind, Premise};
 
 /// Parses a file. A declaration with an error becomes a broken item, and the rest are still read.
 pub fn parse_file(text: &str) -> (Vec<Item>, Vec<Diagnostic>) {
@@ -53,6 +53,12 @@ pub fn parse_term(text: &str) -> Result<Expr, Diagnostic> {
 /// Parses a text that is what follows `with`.
 pub fn parse_changes(text: &str) -> Result<Vec<Change>, Diagnostic> {
     read(Rule::lone_change, text, Span::new(0, text.len()))?.list(Rule::change, declarations::change)
+}
+
+/// Parses a text that is what follows `for`.
+pub fn parse_variables(text: &str) -> Result<Vec<Premise>, Diagnostic> {
+    let groups = read(Rule::lone_groups, text, Span::new(0, text.len()))?.list(Rule::group, declarations::group)?;
+    Ok(groups.into_iter().map(Premise::Variables).collect())
 }
 
 fn parse_piece(text: &str, piece: &Piece, span: Span) -> Result<Vec<Item>, Diagnostic> {

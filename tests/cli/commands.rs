@@ -174,10 +174,41 @@ fn output_goes_through_a_link_and_keeps_the_mode() {
 #[cfg(unix)]
 #[test]
 fn watching_ends_when_its_reader_has_gone() {
-    use std::process::{Command, Stdio};
     let mut command = Command::new(env!("CARGO_BIN_EXE_leq"));
     command.args(["check", "--watch", "proofs/examples/two_events.leq"]).current_dir(crate::root());
     let mut child = command.stdout(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap();
     std::io::Read::read_exact(&mut child.stdout.take().unwrap(), &mut [0]).unwrap();
     assert_eq!(child.wait().unwrap().code(), Some(0));
+}
+
+#[test]
+fn explain_prints_the_chain_of_rewrites() {
+    let names = ["iterated", "quantified", "by_the_library", "through_a_definition"].map(|name| ["--explain", name]);
+    insta::assert_snapshot!(leq(&[&["check", "tests/automation/equations.leq"], names.as_flattened()].concat()).stdout);
+}
+
+#[test]
+fn trace_shows_what_was_tried_and_changes_no_verdict() {
+    let text = "lemma sums for n : nat, f : real -> real show sum[i in 1..n : f(i)] <= sum[i in 1..n : f(i) + 1]
+                constant c : real
+                lemma open show c > 0";
+    let run = |more: &[&str]| leq_with(&[("a.leq", text)], &[&["check", "--format", "json", "a.leq"], more].concat());
+    let mut traced = run(&["--trace", "sums", "--trace", "open"]).json();
+    let [sums, open] =
+        [0, 1].map(|at| traced["results"][at].as_object_mut().unwrap().remove("trace").unwrap().to_string());
+    assert!(sums.contains("frugal pass on sum[") && sums.contains("one changed binder: proved"), "{sums}");
+    assert!(open.contains("  arithmetic: failed") && open.contains("  earlier lemmas: failed"), "{open}");
+    assert_eq!(traced, run(&[]).json());
+    assert_eq!(run(&["--trace", "missing"]).status, 2);
+}
+
+#[test]
+fn simplify_says_how_to_declare_a_new_variable() {
+    let run = |more: &[&str]| {
+        leq_with(&[("a.leq", TRUE)], &[&["simplify", "a.leq", "yes", "--with", "x = size + 1"], more].concat())
+    };
+    assert!(run(&[]).stderr.contains("add --for \"size : real\""));
+    let declared = run(&["--for", "size : nat"]);
+    assert!(declared.status == 0 && declared.stdout.contains("for size : nat"), "{}", declared.stderr);
+    assert!(run(&["--for", "size : natural"]).stderr.contains("--for:1:8"));
 }

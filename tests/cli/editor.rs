@@ -249,3 +249,73 @@ fn watching_reports_again_when_an_import_changes() {
     write("b.leq", "def f(x : real) = x");
     assert_eq!(lines.next().unwrap(), "1 refuted");
 }
+
+impl Editor {
+    fn write(&mut self, bytes: &str) {
+        std::io::Write::write_all(self.server.0.stdin.as_mut().unwrap(), bytes.as_bytes()).unwrap();
+    }
+
+    fn open_as(&mut self, file: &str, language: &str, text: &str) {
+        let document = json!({"uri": self.uri(file), "languageId": language, "version": 1, "text": text});
+        self.notify("textDocument/didOpen", json!({"textDocument": document}));
+    }
+
+    fn unstarted(arguments: &[&str]) -> Editor {
+        let folder = tempfile::tempdir().unwrap();
+        Editor { server: Running::start(arguments, &folder), folder, version: 0 }
+    }
+
+    fn status(mut self) -> Option<i32> {
+        self.server.0.wait().unwrap().code()
+    }
+}
+
+#[test]
+fn bad_json_gets_an_error_and_the_server_goes_on() {
+    let mut editor = Editor::start();
+    for (body, code) in [("{oops", -32700), ("[1]", -32600)] {
+        editor.write(&format!("Content-Length: {}\r\n\r\n{body}", body.len()));
+        // The client library cannot read an answer whose id is null.
+        let refusal = Message::read(&mut editor.server.1).unwrap_err().to_string();
+        assert!(refusal.contains(&code.to_string()), "{refusal}");
+    }
+    assert_eq!(summary(&editor.open("a.leq", "lemma a show 1 < 0")), ["refuted 0"]);
+}
+
+#[test]
+fn an_absurd_length_is_refused() {
+    let mut editor = Editor::start();
+    editor.write("Content-Length: 99999999999999\r\n\r\n");
+    assert_eq!(editor.status(), Some(2));
+}
+
+#[test]
+fn an_editor_may_leave_before_it_has_introduced_itself() {
+    let mut editor = Editor::unstarted(&["lsp", "--stdio", "--clientProcessId=1"]);
+    assert_eq!(editor.request("shutdown", Value::Null)["error"]["code"], -32002);
+    editor.notify("exit", Value::Null);
+    assert_eq!(editor.status(), Some(1));
+}
+
+#[test]
+fn the_editor_says_what_language_a_file_is_in() {
+    let mut editor = Editor::start();
+    editor.open_as("notes.md", "markdown", "Only prose, and not for leq.");
+    editor.open_as("draft", "latex", "% leq: for x : real\n\\[ x^2 \\le 0 \\]");
+    let first = editor.receive(|message| message["method"] == "textDocument/publishDiagnostics");
+    assert_eq!(first["params"]["uri"], editor.uri("draft"));
+    assert_eq!(first["params"]["diagnostics"][0]["code"], "refuted");
+    editor.open_as("prose.tex", "latex", "Only prose.");
+    assert_eq!(summary(&editor.diagnostics("prose.tex", Some(1))), [""; 0]);
+}
+
+#[test]
+fn symbols_are_nested_only_for_an_editor_that_can_show_that() {
+    for (can_nest, field) in [(true, "selectionRange"), (false, "location")] {
+        let mut editor = Editor::unstarted(&["lsp"]);
+        let symbols = json!({"documentSymbol": {"hierarchicalDocumentSymbolSupport": can_nest}});
+        editor.request("initialize", json!({"capabilities": {"textDocument": symbols}}));
+        editor.open_as("a.leq", "leq", "lemma a show 0 < 1");
+        assert!(editor.ask("documentSymbol", "a.leq", 0, 0)[0][field].is_object(), "{field}");
+    }
+}

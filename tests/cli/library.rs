@@ -77,3 +77,37 @@ fn an_edited_library_is_not_taken_on_trust() {
     assert_eq!(verdicts(&report), ["hopeful unknown"]);
     assert_eq!(report["results"][0]["needs"][0], "`guess`");
 }
+
+#[test]
+fn namesakes_in_two_folders_like_the_librarys_are_told_apart() {
+    let files = [("a/proofs/std/real.leq", "lemma foo show 1 = 0"), ("b/proofs/std/real.leq", "lemma foo show 1 = 1")];
+    assert_eq!(verdicts(&leq_with(&files, &["check", "--format", "json", "."]).json()), ["foo refuted", "foo proved"]);
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn namesakes_in_files_whose_names_are_not_utf8_are_told_apart() {
+    use std::os::unix::ffi::OsStrExt;
+    let folder = tempfile::tempdir().unwrap();
+    for (name, text) in [(b"\xfe.leq", "lemma foo show 1 = 0"), (b"\xff.leq", "lemma foo show 1 = 1")] {
+        std::fs::write(folder.path().join(std::ffi::OsStr::from_bytes(name)), text).unwrap();
+    }
+    let report = crate::leq_in(folder.path(), &["check", "--format", "json", "."]).json();
+    assert_eq!(verdicts(&report), ["foo refuted", "foo proved"]);
+}
+
+#[test]
+fn only_the_embedded_foundations_are_left_out_of_what_a_result_rests_on() {
+    let files = [
+        (
+            "proofs/std/foundations.leq",
+            "constant c : real  axiom mine show c = 1 cite \"me\"  lemma own show c > 0 by mine",
+        ),
+        ("main.leq", "import \"proofs/std/foundations.leq\"  theorem t show c > 0 by mine"),
+    ];
+    for path in ["main.leq", ".", "proofs/std"] {
+        let report = leq_with(&files, &["check", "--format", "json", path]).json();
+        let mut proved = report["results"].as_array().unwrap().iter().filter(|it| it["verdict"] == "proved").peekable();
+        assert!(proved.peek().is_some() && proved.all(|it| it["rests_on"] == serde_json::json!(["mine"])), "{report}");
+    }
+}

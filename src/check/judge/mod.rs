@@ -4,6 +4,7 @@
 //! of a later theorem say which steps it used. An unproved step stays out, and is tried only to explain a failure.
 
 mod blocks;
+mod explain;
 mod hints;
 mod instance;
 
@@ -88,6 +89,9 @@ pub struct Judge<'a> {
     pub dormant: Vec<Theorem>,
     /// Why a corollary cannot draw on its parent.
     pub fallback_reason: Option<String>,
+    /// What the searches did, and the rewrites that they found, since the last verdict.
+    trace: Vec<String>,
+    rewrites: Vec<String>,
     pub steps: Vec<StepOutcome>,
     pub warnings: Vec<Diagnostic>,
     /// Every statement that a proof used, or that a hint named.
@@ -114,6 +118,8 @@ impl<'a> Judge<'a> {
             labels,
             dormant,
             fallback_reason,
+            trace: Vec::new(),
+            rewrites: Vec::new(),
             steps,
             warnings,
             trusted,
@@ -158,7 +164,13 @@ impl<'a> Judge<'a> {
     }
 
     pub fn record(&mut self, span: Span, role: Role, finding: Finding) {
+        let finding = self.explained(finding);
         self.steps.push(StepOutcome { line: self.line(span), span, role, finding });
+    }
+
+    /// The finding, with what the searches for it did.
+    pub fn explained(&mut self, finding: Finding) -> Finding {
+        Finding { trace: std::mem::take(&mut self.trace), rewrites: std::mem::take(&mut self.rewrites), ..finding }
     }
 
     /// Gives the prover a step's worth of work.
@@ -273,6 +285,8 @@ impl<'a> Judge<'a> {
         }
         hints.usable.extend(given.map(Hint::Fact));
         self.renew(frame);
+        // What came before was no search for this goal.
+        frame.context.budget.take_trace();
         let mut attempt = contained(|| frame.context.prove(goal, &hints.usable))?;
         if let Some(proof) = (attempt.result.is_err() && !written.is_empty()).then(computed).flatten() {
             return Ok(proof);
@@ -281,6 +295,10 @@ impl<'a> Judge<'a> {
             self.renew(frame);
             let context = self.dormant.iter().fold(frame.context.clone(), |context, fact| context.with(fact));
             attempt = contained(|| context.prove(goal, &hints.usable))?;
+        }
+        self.trace.extend(explain::trace(&frame.context.budget.take_trace()));
+        for chain in attempt.chains.iter().filter(|_| attempt.result.is_ok()) {
+            self.rewrites.extend(explain::chain(chain, |fact| self.labels.get(fact).cloned()));
         }
         for (name, span) in attempt.inapplicable.iter().filter_map(|at| hints.written.get(*at)) {
             self.warn(*span, format!("the hint `{name}` does not apply here"));

@@ -38,13 +38,13 @@ impl Derivation {
 impl Judge<'_> {
     /// A theorem that concludes exactly the goal, from the premises alone.
     pub(super) fn derive(&self, problem: &Problem, premises: &[&Premise], goal: &Term, share: u64) -> Option<Theorem> {
-        let lemmas = problem.step.lemmas.iter().filter_map(|lemma| self.checker.cited(lemma));
+        let lemmas = problem.step.lemmas.iter().filter_map(|lemma| self.checker.statements.cited(lemma));
         let hints: Vec<Hint> = lemmas.map(|rule| Hint::Lemma(rule, Vec::new())).collect();
         let facts: Vec<Theorem> = premises.iter().rev().map(|premise| suppose(&premise.term)).collect();
         let search = || {
-            let mut blank: Context = self.checker.context(self.node, &Default::default());
+            let mut blank: Context = self.checker.statements.context(self.node, &Default::default());
             blank.fresh_id = goal.fresh_id();
-            let budget = self.checker.step_budget() * share / 100;
+            let budget = self.checker.statements.step_budget() * share / 100;
             blank.budget.renew(budget);
             sides::prove(&blank, &facts, goal).or_else(|| {
                 // The general search knows more lemmas, but a little work gets nowhere with it.
@@ -55,10 +55,7 @@ impl Judge<'_> {
         };
         let is_granted = |used: &Term| premises.iter().any(|premise| premise.term == *used);
         let is_sound = |theorem: &Theorem| {
-            let holds = |source| self.checker.outcome_of(source).is_none_or(|outcome| outcome.verdict().holds());
-            theorem.conclusion() == goal
-                && theorem.hypotheses().iter().all(is_granted)
-                && theorem.sources().iter().all(|it| holds(it))
+            theorem.conclusion() == goal && theorem.hypotheses().iter().all(is_granted) && self.checker.stands(theorem)
         };
         contained(search).ok().flatten().filter(is_sound)
     }

@@ -105,7 +105,7 @@ impl<'a> Judge<'a> {
         let Some(problem) = Problem::new(self.paper, step, reading.clone(), Ambiguities::default(), excluded) else {
             return Judgement::unread("a number stands where a proposition should, or the reverse");
         };
-        if step.stance == Stance::Given || self.checker.is_cancelled() {
+        if step.stance == Stance::Given || self.checker.statements.is_cancelled() {
             return Judgement::plain(&problem, if step.stance == Stance::Given { Status::Given } else { Status::Open });
         }
         let mut problem = problem.with_premises();

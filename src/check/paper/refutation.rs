@@ -108,9 +108,9 @@ impl Problem<'_> {
 impl Judge<'_> {
     /// The kernel's counterexample, with a repair if one is proved.
     pub(super) fn refute(&self, claim: &Claim, stage: Stage) -> Option<Finding> {
-        let finding =
-            Some(self.checker.test(claim, false, stage).finding).filter(|it| it.verdict == Verdict::Refuted)?;
-        let mut context = self.checker.context(self.node, &Default::default());
+        let finding = Some(self.checker.statements.test(claim, false, stage).finding)
+            .filter(|it| it.verdict == Verdict::Refuted)?;
+        let mut context = self.checker.statements.context(self.node, &Default::default());
         context.fresh_id = claim.variables.iter().map(|var| var.id + 1).max().unwrap_or(0);
         Some(with_repairs(
             finding,

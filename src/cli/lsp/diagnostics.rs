@@ -1,21 +1,17 @@
 //! A report as the protocol's diagnostics.
 
-use serde_json::{Value, json};
+use gen_lsp_types::{self as lsp, DiagnosticSeverity as Severity};
 
 use super::Document;
 use super::position::range;
 use crate::check::{Finding, Outcome, Report, Verdict};
 use crate::syntax::{Diagnostic, Source, Span};
 
-const ERROR: u8 = 1;
-const WARNING: u8 = 2;
-const INFORMATION: u8 = 3;
-
 /// One underline in the editor.
 #[derive(Clone, PartialEq)]
 pub struct Mark {
     pub span: Span,
-    severity: u8,
+    severity: Severity,
     code: &'static str,
     message: String,
 }
@@ -23,20 +19,20 @@ pub struct Mark {
 impl Mark {
     pub fn of_finding(span: Span, finding: &Finding) -> Mark {
         let severity = match finding.verdict {
-            Verdict::Refuted => ERROR,
+            Verdict::Refuted => Severity::Error,
             // It only waits for something that has a diagnostic of its own.
-            _ if !finding.needs.is_empty() => INFORMATION,
-            _ => WARNING,
+            _ if !finding.needs.is_empty() => Severity::Information,
+            _ => Severity::Warning,
         };
         Mark { span, severity, code: word(finding), message: described(finding) }
     }
 
     pub fn of_error(document: &Document, error: &Diagnostic) -> Mark {
-        Mark::of_input(document, error, ERROR, "input")
+        Mark::of_input(document, error, Severity::Error, "input")
     }
 
     /// A mistake in another file is shown on the first line, with its own place in words.
-    fn of_input(document: &Document, mistake: &Diagnostic, severity: u8, code: &'static str) -> Mark {
+    fn of_input(document: &Document, mistake: &Diagnostic, severity: Severity, code: &'static str) -> Mark {
         let (span, message) = match mistake.span.filter(|_| mistake.file() == Some(document.source.name())) {
             Some(span) => (span, mistake.message().to_string()),
             None => (document.source.line_span(1), mistake.to_string()),
@@ -49,9 +45,18 @@ impl Mark {
         self.code == "input"
     }
 
-    pub fn to_json(&self, source: &Source) -> Value {
-        let Mark { span, severity, code, message } = self;
-        json!({"range": range(source, *span), "severity": severity, "code": code, "source": "leq", "message": message})
+    pub fn diagnostic(&self, source: &Source) -> lsp::Diagnostic {
+        lsp::Diagnostic {
+            range: range(source, self.span),
+            severity: Some(self.severity),
+            code: Some(self.code.into()),
+            code_description: None,
+            source: Some("leq".into()),
+            message: self.message.clone().into(),
+            tags: None,
+            related_information: None,
+            data: None,
+        }
     }
 }
 
@@ -59,7 +64,7 @@ pub fn of_report(document: &Document, report: &Report) -> Vec<Mark> {
     let errors = report.errors.iter().map(|error| Mark::of_error(document, error));
     let failures = own(document, report).flat_map(marked);
     let warnings = report.warnings.iter().chain(own(document, report).flat_map(Outcome::warnings));
-    let warnings = warnings.map(|warning| Mark::of_input(document, warning, WARNING, "warning"));
+    let warnings = warnings.map(|warning| Mark::of_input(document, warning, Severity::Warning, "warning"));
     errors.chain(failures.map(|(span, finding)| Mark::of_finding(span, finding))).chain(warnings).collect()
 }
 

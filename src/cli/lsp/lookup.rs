@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use serde_json::{Value, json};
+use gen_lsp_types as lsp;
 
 use super::Document;
 use super::diagnostics::{described, own};
@@ -19,9 +19,9 @@ pub struct Query<'a> {
 }
 
 impl<'a> Query<'a> {
-    pub fn new(document: &'a Document, loader: Loader, position: &Value) -> Query<'a> {
+    pub fn new(document: &'a Document, loader: Loader, position: lsp::Position) -> Query<'a> {
         let module =
-            if document.is_latex() { None } else { loader.load(std::slice::from_ref(&document.path)).roots.pop() };
+            if document.is_latex { None } else { loader.load(std::slice::from_ref(&document.path)).roots.pop() };
         Query { document, module, offset: offset(&document.source, position) }
     }
 
@@ -71,7 +71,7 @@ impl<'a> Query<'a> {
         rest.next().is_some_and(|token| [":", "in", "~"].contains(&token.text)) || before.ends_with("let")
     }
 
-    pub fn hover(&self) -> Option<Value> {
+    pub fn hover(&self) -> Option<lsp::Hover> {
         let report = self.document.report.lock().expect("no holder panics");
         let outcomes = || report.iter().flat_map(|report| own(self.document, report));
         let (words, span) = match self.symbol() {
@@ -91,10 +91,15 @@ impl<'a> Query<'a> {
                 (described(finding), span)
             }
         };
-        Some(json!({"contents": {"kind": "plaintext", "value": words}, "range": range(self.source(), span)}))
+        let contents = lsp::MarkupContent { kind: lsp::MarkupKind::PlainText, value: words }.into();
+        Some(lsp::Hover { contents, range: Some(range(self.source(), span)) })
     }
 
-    pub fn definition(&self) -> Option<Value> {
+    pub fn definition(&self) -> Option<lsp::DefinitionResponse> {
+        Some(lsp::Definition::from(self.place_of_definition()?).into())
+    }
+
+    fn place_of_definition(&self) -> Option<lsp::Location> {
         let (module, (name, _)) = (self.module.as_ref()?, self.word()?);
         if let Some(file) = name.strip_prefix('"').and_then(|name| name.strip_suffix('"')) {
             let imported =
@@ -108,18 +113,16 @@ impl<'a> Query<'a> {
     }
 
     /// The embedded library is in no file, so it has no location.
-    fn location(&self, source: &Source, span: Span) -> Option<Value> {
+    fn location(&self, source: &Source, span: Span) -> Option<lsp::Location> {
         let uri = match source.name() == self.source().name() {
             true => self.document.uri.clone(),
-            false => url::Url::parse(url::Url::from_file_path(source.name()).ok()?.as_str()).ok()?.to_string(),
+            false => super::uri::of_path(source.name().as_ref())?,
         };
-        Some(json!({"uri": uri, "range": range(source, span)}))
+        Some(lsp::Location { uri: uri.into(), range: range(source, span) })
     }
 
     /// The lemmas and definitions that may be used here and that contain the word being typed.
-    pub fn completion(&self) -> Option<Value> {
-        const FUNCTION: u8 = 3;
-        const REFERENCE: u8 = 18;
+    pub fn completion(&self) -> Option<lsp::CompletionResponse> {
         let module = self.module.as_ref()?;
         let typed = self
             .word()
@@ -129,30 +132,52 @@ impl<'a> Query<'a> {
         let item = |name: &str| {
             let symbol = module.symbol(name)?;
             let (source, place) = symbol.place()?;
-            let kind = if matches!(symbol, Symbol::Def(_)) { FUNCTION } else { REFERENCE };
+            let kind = if matches!(symbol, Symbol::Def(_)) {
+                lsp::CompletionItemKind::Function
+            } else {
+                lsp::CompletionItemKind::Reference
+            };
             let is_earlier = !Arc::ptr_eq(source, &module.source) || place.start < here;
-            is_earlier.then(|| json!({"label": name, "kind": kind, "detail": source.name(), "documentation": declared_text(&symbol)}))
+            is_earlier.then(|| lsp::CompletionItem {
+                label: name.into(),
+                kind: Some(kind),
+                detail: Some(source.name().into()),
+                documentation: declared_text(&symbol).map(Into::into),
+                ..Default::default()
+            })
         };
         let names: indexmap::IndexSet<&str> =
             module.citable_names().into_iter().filter(|name| name.contains(&typed)).collect();
-        Some(
-            json!({"isIncomplete": !typed.is_empty(), "items": names.into_iter().filter_map(item).collect::<Vec<_>>()}),
-        )
+        let items = names.into_iter().filter_map(item).collect();
+        Some(lsp::CompletionList { is_incomplete: !typed.is_empty(), items, ..Default::default() }.into())
     }
 
-    pub fn symbols(&self) -> Option<Value> {
-        const FUNCTION: u8 = 12;
-        const CONSTANT: u8 = 14;
+    /// The declarations, in the older form unless the editor can nest them.
+    #[expect(deprecated, reason = "the types still have the field")]
+    pub fn symbols(&self, can_nest: bool) -> Option<lsp::DocumentSymbolResponse> {
         self.module.as_ref()?;
         let pieces = outline(self.source().text())
             .into_iter()
             .filter(|piece| !["import", "notation", "section"].contains(&piece.keyword));
         let symbols = pieces.filter_map(|piece| {
-            let (name, kind) = (piece.name?, if piece.keyword == "def" { FUNCTION } else { CONSTANT });
-            let (whole, own) = (range(self.source(), piece.span), range(self.source(), name.span));
-            Some(json!({"name": name.text, "detail": piece.keyword, "kind": kind, "range": whole, "selectionRange": own}))
+            let name = piece.name?;
+            Some(lsp::DocumentSymbol {
+                name: name.text,
+                detail: Some(piece.keyword.into()),
+                kind: if piece.keyword == "def" { lsp::SymbolKind::Function } else { lsp::SymbolKind::Constant },
+                range: range(self.source(), piece.span),
+                selection_range: range(self.source(), name.span),
+                tags: None,
+                deprecated: None,
+                children: None,
+            })
         });
-        Some(symbols.collect())
+        let flat = |lsp::DocumentSymbol { name, kind, range, .. }| lsp::SymbolInformation {
+            location: lsp::Location { uri: self.document.uri.clone().into(), range },
+            base_symbol_information: lsp::BaseSymbolInformation { name, kind, tags: None, container_name: None },
+            deprecated: None,
+        };
+        Some(if can_nest { symbols.collect::<Vec<_>>().into() } else { symbols.map(flat).collect::<Vec<_>>().into() })
     }
 }
 

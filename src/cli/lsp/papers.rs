@@ -4,8 +4,6 @@ use std::path::Path;
 use std::sync::{Arc, Mutex, mpsc};
 use std::thread;
 
-use serde_json::Value;
-
 use super::diagnostics::{self, Mark};
 use super::publisher::Publisher;
 use super::worker::{INTERVAL, Job};
@@ -62,11 +60,12 @@ fn part(source: &Arc<Source>, open: &[&Document]) -> Option<Document> {
     if let Some(document) = open.iter().find(|document| identity(&document.path) == path) {
         return Some(Document { source: source.clone(), ..(*document).clone() });
     }
-    let uri = url::Url::from_file_path(&path).ok()?.to_string();
+    let uri = super::uri::of_path(&path)?;
     Some(Document {
         uri,
         path,
-        version: Value::Null,
+        version: None,
+        is_latex: true,
         source: source.clone(),
         memory: Arc::default(),
         report: Arc::default(),
@@ -121,7 +120,7 @@ impl OpenPaper {
         };
         let marks = diagnostics::of_report(part, &report);
         *part.report.lock().expect("no holder panics") = Some(report);
-        if !part.version.is_null() || publisher.differs(part, &marks) {
+        if part.version.is_some() || publisher.differs(part, &marks) {
             publisher.publish(part, marks);
         }
     }

@@ -3,31 +3,29 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use lsp_server::{Message, Notification, Request};
-use serde_json::{Value, json};
+use gen_lsp_types as lsp;
+use gen_lsp_types::json_rpc::RequestObject;
+use serde_json::json;
 
 use super::Document;
 use super::diagnostics::Mark;
+use super::transport::{notify, send};
 use crate::syntax::{Source, Span};
 
 struct Published {
-    version: Value,
+    version: Option<i32>,
     source: Arc<Source>,
     marks: Vec<Mark>,
 }
 
-pub struct Publisher<'a> {
-    send: &'a (dyn Fn(Message) + Sync),
+#[derive(Default)]
+pub struct Publisher {
     published: BTreeMap<String, Published>,
-    /// How many runs the editor has been told of, if it shows progress.
-    runs: Option<i32>,
+    /// How many runs the editor has been told of.
+    runs: i32,
 }
 
-impl<'a> Publisher<'a> {
-    pub fn new(send: &'a (dyn Fn(Message) + Sync), shows_progress: bool) -> Publisher<'a> {
-        Publisher { send, published: BTreeMap::new(), runs: shows_progress.then_some(0) }
-    }
-
+impl Publisher {
     /// Where this version starts to differ from the one last published.
     pub fn edit(&self, document: &Document) -> Option<usize> {
         let last = self.published.get(&document.uri)?;
@@ -63,9 +61,9 @@ impl<'a> Publisher<'a> {
     pub fn publish(&mut self, document: &Document, marks: Vec<Mark>) {
         let last = self.published.get(&document.uri);
         if last.is_none_or(|last| last.version != document.version || last.marks != marks) {
-            let diagnostics: Vec<Value> = marks.iter().map(|mark| mark.to_json(&document.source)).collect();
-            self.diagnose(json!({"uri": document.uri, "version": document.version, "diagnostics": diagnostics}));
-            let published = Published { version: document.version.clone(), source: document.source.clone(), marks };
+            let diagnostics = marks.iter().map(|mark| mark.diagnostic(&document.source)).collect();
+            diagnose(&document.uri, document.version, diagnostics);
+            let published = Published { version: document.version, source: document.source.clone(), marks };
             self.published.insert(document.uri.clone(), published);
         }
     }
@@ -75,25 +73,30 @@ impl<'a> Publisher<'a> {
             self.published.keys().filter(|uri| !open.iter().any(|it| it.uri == **uri)).cloned().collect();
         for uri in closed {
             self.published.remove(&uri);
-            self.diagnose(json!({"uri": uri, "diagnostics": []}));
+            diagnose(&uri, None, Vec::new());
         }
     }
 
-    /// Shows "checking" in the editor's status line while `work` lasts.
-    pub fn busy(&mut self, work: impl FnOnce(&mut Self)) {
-        self.runs = self.runs.map(|runs| runs.wrapping_add(1));
-        let Some(token) = self.runs else { return work(self) };
-        let send = self.send;
-        let progress =
-            |value| send(Notification::new("$/progress".into(), json!({"token": token, "value": value})).into());
-        let id = format!("progress {token}").into();
-        send(Request::new(id, "window/workDoneProgress/create".into(), json!({"token": token})).into());
-        progress(json!({"kind": "begin", "title": "checking"}));
+    /// Shows "checking" in the editor's status line while `work` lasts, if it can show that.
+    pub fn busy(&mut self, shows_progress: bool, work: impl FnOnce(&mut Self)) {
+        if !shows_progress {
+            return work(self);
+        }
+        self.runs = self.runs.wrapping_add(1);
+        let (id, token) = (format!("progress {}", self.runs).into(), lsp::ProgressToken::from(self.runs));
+        let progress = |value| notify::<lsp::ProgressNotification>(lsp::ProgressParams { token: token.clone(), value });
+        let create = lsp::WorkDoneProgressCreateParams { token: token.clone() };
+        send(&RequestObject::from_request::<lsp::WorkDoneProgressCreateRequest>(id, create));
+        progress(json!(lsp::WorkDoneProgressBegin { title: "checking".into(), ..Default::default() }));
         work(self);
-        progress(json!({"kind": "end"}));
+        progress(json!(lsp::WorkDoneProgressEnd::default()));
     }
+}
 
-    fn diagnose(&self, params: Value) {
-        (self.send)(Notification::new("textDocument/publishDiagnostics".into(), params).into());
-    }
+fn diagnose(uri: &str, version: Option<i32>, diagnostics: Vec<lsp::Diagnostic>) {
+    notify::<lsp::PublishDiagnosticsNotification>(lsp::PublishDiagnosticsParams {
+        uri: uri.into(),
+        version,
+        diagnostics,
+    });
 }

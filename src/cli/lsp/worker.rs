@@ -20,6 +20,7 @@ pub struct Job {
     pub kept: Arc<Kept>,
     /// Set once a later job has made this one stale.
     pub cancelled: Arc<AtomicBool>,
+    pub shows_progress: bool,
 }
 
 impl Job {
@@ -30,12 +31,12 @@ impl Job {
 
 pub fn run(queue: &mpsc::Receiver<Job>, effort: u32, mut publisher: Publisher) {
     for job in queue.iter().filter(|job| !job.is_stale()) {
-        let (tex, leq): (Vec<&Document>, Vec<&Document>) = job.documents.iter().partition(|it| it.is_latex());
+        let (tex, leq): (Vec<&Document>, Vec<&Document>) = job.documents.iter().partition(|it| it.is_latex);
         let read = papers::read(&tex, &job);
         let shown: Vec<Document> =
             read.iter().flat_map(|paper| &paper.parts).chain(leq.iter().copied()).cloned().collect();
         publisher.clear_all_but(&shown);
-        publisher.busy(|publisher| {
+        publisher.busy(job.shows_progress, |publisher| {
             leq.iter().take_while(|_| !job.is_stale()).for_each(|document| check(document, &job, effort, publisher));
             read.iter().take_while(|_| !job.is_stale()).for_each(|paper| paper.check(&job, effort, publisher));
         });

@@ -1,5 +1,5 @@
 use super::*;
-use crate::kernel::{Datum, Evidence, Ledger, Model, Name, Outcome, Ruling, Trial};
+use crate::kernel::{Datum, Evidence, Ledger, Model, Origin, Outcome, Ruling, Trial};
 
 const CITED: Option<&str> = Some("a book");
 
@@ -7,12 +7,12 @@ fn stated(text: &str) -> Claim {
     claim(&format!("lemma test {text}"))
 }
 
-fn file() -> Name {
+fn file() -> Origin {
     "file".into()
 }
 
-fn library() -> Name {
-    "std.real".into()
+fn library() -> Origin {
+    Origin::Embedded("real")
 }
 
 /// A ledger in which `a`, `b` and `c` all claim `0 < pi`, and their statements as theorems.
@@ -109,6 +109,8 @@ fn a_library_lemma_stands_only_where_it_was_admitted_and_has_no_place() {
     let lemma = admit(&ledger, "lemma", None, &[&axiom]);
     assert_eq!(*ledger.settle(0, &by(&lemma)), resting_on(&[&axiom]));
     assert_eq!(*ledger.settle(1, &by(&admit(&Ledger::default(), "stranger", None, &[]))), Ruling::Unknown);
+    let draft = ledger.admit((&Origin::Draft("real"), &"lemma".into()), &positive(), None, Vec::new()).unwrap();
+    assert_eq!(ledger.support(draft.sources()), None);
     ledger.enter(&library(), &"lemma".into());
     assert_eq!(*ledger.settle(2, &by(&lemma)), Ruling::Unknown);
 }
@@ -132,4 +134,13 @@ fn a_counterexample_must_be_to_this_statement() {
     assert_eq!(ruling("for x : real show x >= 0", None, loose), Ruling::Unknown);
     let cancel = "for x : real show x/x = 1";
     assert_eq!((ruling(cancel, None, cancel), ruling(cancel, CITED, cancel)), (Ruling::Refuted, Ruling::Unknown));
+}
+
+#[test]
+fn only_the_librarys_files_have_a_name_in_it() {
+    let lookalike = Origin::File(Path::new("std.real").into());
+    assert_eq!(
+        [library(), Origin::Draft("real"), lookalike].map(|it| it.library_file()),
+        [Some("real"), Some("real"), None]
+    );
 }

@@ -7,7 +7,7 @@ use super::Options;
 use super::notations::{is_written_out, names_in};
 use super::reasons::hints_in;
 use crate::elaborate::{Declaration, Def, Form, Module, Statement, Symbol, Target};
-use crate::kernel::{Name, Sort, Term};
+use crate::kernel::{Name, Origin, Sort, Term};
 use crate::print::source::{definitions_behind, is_from_library, statement_terms};
 use crate::syntax::tree::Kind;
 
@@ -28,12 +28,12 @@ pub(super) struct Contents {
 /// The label of each entry, by its file and name. It is the name, unless another file has that too.
 #[derive(Default)]
 pub struct Labels {
-    by_name: BTreeMap<(Name, Name), String>,
+    by_name: BTreeMap<(Origin, Name), String>,
     taken: BTreeSet<String>,
 }
 
 impl Labels {
-    pub fn of(&self, origin: &Name, name: &Name) -> Option<&str> {
+    pub fn of(&self, origin: &Origin, name: &Name) -> Option<&str> {
         self.by_name.get(&(origin.clone(), name.clone())).map(String::as_str)
     }
 
@@ -56,7 +56,7 @@ impl Labels {
 }
 
 impl Item {
-    pub fn key(&self) -> (&Name, &Name) {
+    pub fn key(&self) -> (&Origin, &Name) {
         match self {
             Item::Def(def) => (def.definition.origin(), def.definition.name()),
             Item::Claim(claim, _) => (&claim.origin, &claim.name),
@@ -87,8 +87,10 @@ pub fn cited(modules: &[Arc<Module>], names: &[String]) -> Vec<Arc<Declaration>>
             _ => None,
         }));
     }
-    let is_named_theorem = |claim: &Declaration| claim.kind == Kind::Axiom && !claim.origin.ends_with("foundations");
-    found.retain(|claim| !claim.origin.starts_with("std.") || is_named_theorem(claim));
+    let is_named_theorem = |claim: &Declaration| {
+        claim.kind == Kind::Axiom && !claim.origin.library_file().is_some_and(|file| file.ends_with("foundations"))
+    };
+    found.retain(|claim| claim.origin.library_file().is_none() || is_named_theorem(claim));
     found
 }
 

@@ -4,7 +4,7 @@ use super::Piece;
 use super::statement::{heading, in_words};
 use super::writer::Writer;
 use crate::elaborate::{Block, Declaration, Hint, Reason, StepKind, Symbol, Target};
-use crate::kernel::Name;
+use crate::kernel::{Name, Origin};
 use crate::print::shape::{Infix, Shape};
 
 /// Every hint in a reason and in its proof, in order.
@@ -44,7 +44,7 @@ impl Writer<'_> {
         }
     }
 
-    fn entry_for(&self, origin: &Name, name: &Name, heading: &'static str) -> Option<Piece> {
+    fn entry_for(&self, origin: &Origin, name: &Name, heading: &'static str) -> Option<Piece> {
         Some(Piece::Entry(self.paper.labels.of(origin, name)?.to_string(), heading))
     }
 

@@ -3,7 +3,7 @@
 use super::Context;
 use super::lemmas::{Clause, Clauses, Sorts};
 use super::pass::Pass;
-use crate::kernel::{Name, Op, Term, Theorem};
+use crate::kernel::{Name, Op, Origin, Term, Theorem};
 use crate::prove::budget::Budget;
 use crate::prove::derived::{Visit, rewrite, sides, transitivity};
 use crate::prove::matching::Fingerprints;
@@ -37,7 +37,7 @@ pub struct Shared {
     expansions: Memo<Term, Option<Theorem>>,
     tagged: Memo<(Tag, Head), Clauses>,
     /// Lemmas, by their file and name, at the sorts that have been asked for.
-    sorted: Memo<((Name, Name), Sorts), Option<Theorem>>,
+    sorted: Memo<((Origin, Name), Sorts), Option<Theorem>>,
     pub bounds: Memo<Term, Bounds>,
     pub step: RefCell<StepMemory>,
 }

@@ -50,7 +50,11 @@ pub fn is_equation(goal: &Term) -> bool {
 
 /// Whether the author has `@rewrite` lemmas. Outside equations, arithmetic knows whatever the library's say.
 pub fn has_own_rules(context: &Context) -> bool {
-    context.library.tagged(Tag::Rewrite, None).iter().any(|rule| !rule.theorem.sources()[0].origin.starts_with("std."))
+    context
+        .library
+        .tagged(Tag::Rewrite, None)
+        .iter()
+        .any(|rule| rule.theorem.sources()[0].origin.library_file().is_none())
 }
 
 /// Proves a quantifier-free goal by the visible `@rewrite` lemmas, the definitions and the equations in scope.

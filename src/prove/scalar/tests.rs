@@ -37,7 +37,7 @@ fn problem(statement: &str) -> (Scope, Claim) {
 
 fn proves(statement: &str, strength: Strength) -> bool {
     let (scope, claim) = problem(statement);
-    scope.prove(&claim.goal(), strength).map(|proof| claim.certify(&proof, "test", "test").unwrap()).is_some()
+    scope.prove(&claim.goal(), strength).map(|proof| claim.certify(&proof, "test", &"test".into()).unwrap()).is_some()
 }
 
 #[test]

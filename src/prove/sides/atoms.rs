@@ -3,6 +3,7 @@
 use super::Place;
 use crate::kernel::{Node, Normal, Op, Oracle, Sort, Term, Theorem};
 use crate::prove::derived::{Visit, children, congruence_of_children, rewrite, transitivity};
+use crate::prove::rule::Named;
 use crate::prove::scalar::Strength;
 
 /// A new atom is compared with no more than this many that are like it.
@@ -154,10 +155,10 @@ impl Place {
         }
         let pointwise = self.pointwise(op, set, f, g, Op::Eq)?;
         let lemma = match op {
-            Op::Sum => "sum_congruence",
-            Op::Prod => "product_congruence",
-            Op::Sup => "sup_congruence",
-            _ => "inf_congruence",
+            Op::Sum => Named::SumCongruence,
+            Op::Prod => Named::ProductCongruence,
+            Op::Sup => Named::SupCongruence,
+            _ => Named::InfCongruence,
         };
         self.apply(lemma, &[("A", set), ("f", f), ("g", g)], &[pointwise])
     }

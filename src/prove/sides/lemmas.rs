@@ -3,6 +3,7 @@
 use super::Place;
 use crate::kernel::{Op, Sort, Term, Theorem};
 use crate::prove::derived::{assemble, split};
+use crate::prove::rule::Named;
 use crate::prove::scalar::Strength;
 
 /// What the general search may spend on showing that one binder is defined.
@@ -10,11 +11,11 @@ const SIDE_CONDITION: u64 = 6_000;
 
 impl Place {
     /// What a lemma shows at these values, without that it is defined. Its premises are among `known`, or are shown.
-    pub(super) fn apply(&mut self, name: &str, values: &[(&str, &Term)], known: &[Theorem]) -> Option<Theorem> {
+    pub(super) fn apply(&mut self, name: Named, values: &[(&str, &Term)], known: &[Theorem]) -> Option<Theorem> {
         split(&self.instance(name, values, known)?).pop()
     }
 
-    pub(super) fn instance(&mut self, name: &str, values: &[(&str, &Term)], known: &[Theorem]) -> Option<Theorem> {
+    pub(super) fn instance(&mut self, name: Named, values: &[(&str, &Term)], known: &[Theorem]) -> Option<Theorem> {
         let rule = self.blank.library.named(name)?;
         let sorts: Vec<_> = rule.theorem.conclusion().sort_vars().into_iter().map(|sort| (sort, Sort::Real)).collect();
         let value = |name: &str| values.iter().find(|(known, _)| *known == name).map(|(_, value)| (*value).clone());
@@ -33,7 +34,7 @@ impl Place {
             return Some(known.clone());
         }
         let found = match goal.as_op()? {
-            (Op::Summable, [set, f]) => self.apply("finite_sum_converges", &[("A", set), ("f", f)], &[]),
+            (Op::Summable, [set, f]) => self.apply(Named::FiniteSumConverges, &[("A", set), ("f", f)], &[]),
             (Op::HasMean, [_, f]) => {
                 let every = self.general.iter().filter(|fact| fact.conclusion().has_op(Op::HasMean));
                 every.filter_map(|fact| fact.specialise(f).ok()).find(|fact| fact.conclusion() == goal)

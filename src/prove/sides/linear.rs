@@ -6,6 +6,7 @@ use super::Place;
 use super::atoms::{binders, normal};
 use crate::kernel::{Atom, Monomial, Normal, Op, Oracle, Poly, Term, Theorem, Var};
 use crate::prove::derived::{children, congruence_of_children, conjuncts, sides, symmetry, transitivity};
+use crate::prove::rule::Named;
 use crate::prove::scalar::{Scope, Strength};
 
 /// A body with more monomials than this stays whole.
@@ -60,7 +61,7 @@ impl Place {
         if let Some([range, g]) = body.arguments(Op::Sum).filter(|parts| op == Op::Expect && !parts[0].has_var(&var)) {
             let index = g.parameter(var.id + 1)?;
             let turned = Term::lambda(&index, &Term::lambda(&var, &g.apply(&index.term())));
-            return self.apply("expectation_of_sum", &[("D", set), ("A", range), ("f", &turned)], &[]);
+            return self.apply(Named::ExpectationOfSum, &[("D", set), ("A", range), ("f", &turned)], &[]);
         }
         let inside = inner.with_canonical_side(Theorem::reflexivity(&body).ok()?);
         let signs = Signs(&inner.scope);
@@ -72,8 +73,8 @@ impl Place {
         let function = |body: &Term| Term::lambda(&var, body);
         let mut rest = Term::num(0);
         let mut equation = match op {
-            Op::Sum => self.apply("sum_zero", &[("A", set)], &[])?,
-            _ => self.apply("expectation_constant", &[("D", set), ("c", &rest)], &[])?,
+            Op::Sum => self.apply(Named::SumZero, &[("A", set)], &[])?,
+            _ => self.apply(Named::ExpectationConstant, &[("D", set), ("c", &rest)], &[])?,
         };
         for (varying, factor) in &parts {
             // A part that is the whole body in another form must not be taken apart for ever.
@@ -81,7 +82,7 @@ impl Place {
             if *varying != one && !(op == Op::Expect && varying.is(Op::Sum)) && part != *atom {
                 self.settle(&part);
             }
-            let name = if op == Op::Sum { "sum_combination" } else { "expectation_combination" };
+            let name = if op == Op::Sum { Named::SumCombination } else { Named::ExpectationCombination };
             let values = [("A", set), ("D", set), ("f", &function(varying)), ("g", &function(&rest)), ("c", factor)];
             let step = self.apply(name, &values, &[])?;
             equation = transitivity(
@@ -94,7 +95,7 @@ impl Place {
         let congruence = match guard {
             Some(set) => {
                 let everywhere = pointwise.discharge(&set.apply(&var.term())).ok()?.generalise(&var).ok()?;
-                self.apply("sum_congruence", &[("A", set), ("f", f), ("g", &function(&rest))], &[everywhere])?
+                self.apply(Named::SumCongruence, &[("A", set), ("f", f), ("g", &function(&rest))], &[everywhere])?
             }
             None => congruence_of_children(atom, &[None, Some(pointwise.extensionality(&var).ok()?)])?,
         };
@@ -113,11 +114,11 @@ impl Place {
     /// The sum or the mean of 1.
     fn count(&mut self, op: Op, set: &Term) -> Option<Theorem> {
         if op == Op::Expect {
-            return self.apply("expectation_constant", &[("D", set), ("c", &Term::num(1))], &[]);
+            return self.apply(Named::ExpectationConstant, &[("D", set), ("c", &Term::num(1))], &[]);
         }
         let (first, last) = ends(set, self.fresh_id)?;
-        let size = self.apply("card_of_range", &[("a", &first), ("b", &last)], &[])?;
-        transitivity(&symmetry(&self.apply("card_is_sum", &[("A", set)], &[])?)?, &size)
+        let size = self.apply(Named::CardOfRange, &[("a", &first), ("b", &last)], &[])?;
+        transitivity(&symmetry(&self.apply(Named::CardIsSum, &[("A", set)], &[])?)?, &size)
     }
 
     /// Adds the relation between two sums or products of the same terms, if one has one more at an end.
@@ -128,15 +129,15 @@ impl Place {
         let ((first, last), (other_first, other_last)) = (ends(set, self.fresh_id)?, ends(other, self.fresh_id)?);
         let gap = |a: &Term, b: &Term| normal(&(a - b)).poly().as_constant()?.to_i64();
         let (name, is_longer) = match (op, gap(&first, &other_first).filter(|_| f == g)?, gap(&last, &other_last)?) {
-            (Op::Sum, 0, more @ (1 | -1)) => ("sum_last", more == 1),
-            (Op::Prod, 0, more @ (1 | -1)) => ("product_last", more == 1),
-            (Op::Sum, later @ (1 | -1), 0) => ("sum_first", later == -1),
+            (Op::Sum, 0, more @ (1 | -1)) => (Named::SumLast, more == 1),
+            (Op::Prod, 0, more @ (1 | -1)) => (Named::ProductLast, more == 1),
+            (Op::Sum, later @ (1 | -1), 0) => (Named::SumFirst, later == -1),
             _ => return None,
         };
         let (shorter, (first, last)) = if is_longer { (b, (first, last)) } else { (a, (other_first, other_last)) };
         let peeled = self.apply(name, &[("a", &first), ("b", &last), ("f", f)], &[])?;
         let parts = sides(peeled.conclusion(), Op::Eq)?.1;
-        let (at, rest) = children(parts).into_iter().enumerate().nth(usize::from(name == "sum_first"))?;
+        let (at, rest) = children(parts).into_iter().enumerate().nth(usize::from(name == Named::SumFirst))?;
         let sets = self.show(&rest.as_op()?.1[0].equals(&shorter.as_op()?.1[0]), Strength::Light)?;
         let mut equations = [self.canonical(&children(parts)[1 - at]), congruence_of_children(&rest, &[Some(sets)])];
         equations.rotate_left(1 - at);
@@ -150,7 +151,7 @@ impl Place {
         let outer = f.parameter(self.fresh_id)?;
         let body = f.apply(&outer.term());
         let [_, g] = body.arguments(Op::Sum).filter(|inner| inner[0] == *other)? else { return None };
-        let swap = self.apply("sum_swap", &[("A", set), ("B", other), ("f", &Term::lambda(&outer, g))], &[])?;
+        let swap = self.apply(Named::SumSwap, &[("A", set), ("B", other), ("f", &Term::lambda(&outer, g))], &[])?;
         let turned = sides(swap.conclusion(), Op::Eq)?.1;
         if turned == known { Some(swap) } else { transitivity(&swap, &self.equal_binders(turned, known)?) }
     }

@@ -4,6 +4,7 @@ use super::Place;
 use super::atoms::{are_alike, binders, is_binder};
 use super::linear::ends;
 use crate::kernel::{Op, Term, Theorem};
+use crate::prove::rule::Named;
 
 /// A goal's binders are compared with no more than this many others in all.
 const MOST_PAIRS: usize = 8;
@@ -21,12 +22,12 @@ impl Place {
         let values = [("A", set), ("D", set), ("f", f), ("p", f)];
         let zero = Term::lambda(&f.parameter(self.fresh_id)?, &Term::num(0));
         let name = match op {
-            Op::Prob => return self.instance("probability_range", &values, &[]),
-            Op::Sum => "sum_nonnegative",
-            Op::Prod => "product_nonnegative",
-            Op::Sup => "sup_nonnegative",
-            Op::Inf => "inf_nonnegative",
-            _ => "expectation_nonnegative",
+            Op::Prob => return self.instance(Named::ProbabilityRange, &values, &[]),
+            Op::Sum => Named::SumNonnegative,
+            Op::Prod => Named::ProductNonnegative,
+            Op::Sup => Named::SupNonnegative,
+            Op::Inf => Named::InfNonnegative,
+            _ => Named::ExpectationNonnegative,
         };
         let budget = self.blank.budget.clone();
         let pointwise = budget.within(budget.left() / 8, || self.pointwise(op, set, &zero, f, Op::Le))?;
@@ -35,11 +36,11 @@ impl Place {
         match op {
             Op::Sum => {
                 let members = ends(set, self.fresh_id).into_iter().flat_map(|(first, last)| [first, last]);
-                let member = |a: Term| self.apply("member_at_most_sum", &[("A", set), ("f", f), ("a", &a)], &known);
+                let member = |a: Term| self.apply(Named::MemberAtMostSum, &[("A", set), ("f", f), ("a", &a)], &known);
                 bounds.extend(budget.within(budget.left() / 8, || members.filter_map(member).collect::<Vec<_>>()));
             }
             Op::Prod => {
-                bounds.extend(budget.within(budget.left() / 8, || self.apply("product_at_least_one", &values, &[])))
+                bounds.extend(budget.within(budget.left() / 8, || self.apply(Named::ProductAtLeastOne, &values, &[])))
             }
             _ => {}
         }
@@ -73,14 +74,14 @@ impl Place {
         let values = [("A", set), ("D", set), ("B", other), ("f", f), ("g", g), ("p", f), ("q", g)];
         let budget = self.blank.budget.clone();
         let name = match op {
-            Op::Sum if set != other => "sum_over_subset",
-            Op::Sup => "sup_mono",
-            Op::Inf => "inf_mono",
+            Op::Sum if set != other => Named::SumOverSubset,
+            Op::Sup => Named::SupMono,
+            Op::Inf => Named::InfMono,
             _ if set != other => return None,
-            Op::Sum => "sum_mono",
-            Op::Prod => "product_mono",
-            Op::Expect => "expectation_mono",
-            _ => "probability_mono",
+            Op::Sum => Named::SumMono,
+            Op::Prod => Named::ProductMono,
+            Op::Expect => Named::ExpectationMono,
+            _ => Named::ProbabilityMono,
         };
         budget.within(budget.left() / 2, || self.apply(name, &values, &[]))
     }

@@ -8,7 +8,7 @@ use indexmap::IndexMap;
 use super::Site;
 use crate::check::{Outcome, Verdict, is_foundation};
 use crate::elaborate::{Declaration, Module};
-use crate::kernel::{Name, Standing};
+use crate::kernel::{Name, Origin, Standing};
 use crate::syntax::tree::Kind;
 
 /// The overview of more results than this passes over the proved lemmas.
@@ -133,7 +133,7 @@ fn drawn(node: &Node) -> String {
 
 /// The results, and the imported lemmas and cited axioms that they use. The library's routine lemmas are left out.
 fn nodes(site: &Site, outcomes: &[&Outcome]) -> Vec<Node> {
-    let mut nodes: IndexMap<(Name, Name), Node> = IndexMap::new();
+    let mut nodes: IndexMap<(Origin, Name), Node> = IndexMap::new();
     for outcome in outcomes {
         let Declaration { origin, name, kind, .. } = &*outcome.declaration;
         let node = Node::new(name, outcome.verdict(), site.anchor(origin, name), *kind == Kind::Lemma);

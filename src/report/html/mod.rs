@@ -12,7 +12,7 @@ use html_escape::encode_text;
 
 use crate::check::{Outcome, Report, Verdict};
 use crate::elaborate::{Declaration, Module, Program, Symbol};
-use crate::kernel::Name;
+use crate::kernel::{Name, Origin};
 use crate::latex::Paper;
 use crate::print::escape;
 use crate::print::paper::{self, Labels, Part};
@@ -70,7 +70,7 @@ fn title(program: &Program) -> String {
 }
 
 /// Cited axioms by name and file, each with the number of results that rest on it.
-type Trusted = BTreeMap<(Name, Name), (Arc<Declaration>, usize)>;
+type Trusted = BTreeMap<(Name, Origin), (Arc<Declaration>, usize)>;
 
 /// Those that are declared here or that a result rests on.
 fn trusted(program: &Program, report: &Report) -> Trusted {
@@ -87,7 +87,7 @@ fn trusted(program: &Program, report: &Report) -> Trusted {
 }
 
 fn axiom_named(program: &Program, user: &Outcome, name: &str) -> Option<Arc<Declaration>> {
-    let module = program.roots.iter().find(|module| module.origin == user.declaration.origin);
+    let module = program.roots.iter().find(|module| module.source.name() == user.declaration.source.name());
     let in_library = program.standard.find(name, program.standard.end()).map(|at| program.standard.symbol(at).clone());
     // A lemma of the user's may shadow the library's axiom.
     module.and_then(|module| module.symbol(name)).into_iter().chain(in_library).find_map(|symbol| match symbol {
@@ -128,13 +128,14 @@ fn errors(report: &Report) -> String {
 
 impl Site<'_> {
     /// The `id` of a result, if the page has it. A display of a `.tex` file has no entry, and goes by its file.
-    fn anchor(&self, origin: &Name, name: &Name) -> Option<String> {
-        let in_tex = || self.papers.iter().position(|paper| paper.files.iter().any(|file| file.name() == &**origin));
+    fn anchor(&self, origin: &Origin, name: &Name) -> Option<String> {
+        let has_file = |paper: &Paper| paper.files.iter().any(|file| Origin::from(file.name()) == *origin);
+        let in_tex = || self.papers.iter().position(|paper| paper.module.origin == *origin || has_file(paper));
         let label = self.labels.of(origin, name).map(escape::label);
         label.or_else(|| Some(format!("{}-{}", in_tex()?, escape::label(name))))
     }
 
-    fn link(&self, origin: &Name, name: &Name) -> String {
+    fn link(&self, origin: &Origin, name: &Name) -> String {
         let text = encode_text(name);
         self.anchor(origin, name).map_or(text.to_string(), |anchor| format!("<a href=\"#{anchor}\">{text}</a>"))
     }

@@ -142,7 +142,7 @@ const RULES: [(&str, Rule); 23] = [
         let variables = Term::join(Op::And, hypotheses.clone()).implies(&conclusion).vars();
         // More variables would take too long to go through.
         let variables = variables.into_iter().take(3).collect();
-        Claim { variables, hypotheses, conclusion }.certify(&theorem, "claim", "test")
+        Claim { variables, hypotheses, conclusion }.certify(&theorem, "claim", &"test".into())
     }),
 ];
 

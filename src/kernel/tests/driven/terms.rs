@@ -37,11 +37,11 @@ pub struct Dice {
 
 impl Dice {
     pub fn new(seed: u64) -> Dice {
-        let mut dice = Dice { state: seed, definitions: vec![Definition::constant("c", "test")] };
+        let mut dice = Dice { state: seed, definitions: vec![Definition::constant("c", &"test".into())] };
         for result in [Sort::Real, Sort::Prop, Sort::Prop] {
             let body = dice.term(&result, 2);
             // One name for all: a definition is told from the others by its body.
-            dice.definitions.push(Definition::new("d", "test", body.vars(), body).unwrap());
+            dice.definitions.push(Definition::new("d", &"test".into(), body.vars(), body).unwrap());
         }
         dice
     }
