@@ -110,7 +110,9 @@ impl OpenPaper {
             let owner = self.parts.iter().find(|part| Some(part.source.name()) == file).unwrap_or(&self.parts[0]);
             owner.uri == part.uri
         };
-        let errors = whole.errors.iter().filter(|error| is_own(error.file())).cloned().collect();
+        // A paper that has no formula yet is no mistake while it is being written.
+        let errors = whole.errors.iter().filter(|error| !error.message().starts_with("nothing to check"));
+        let errors = errors.filter(|error| is_own(error.file())).cloned().collect();
         let warnings = whole.warnings.iter().filter(|warning| is_own(warning.file())).cloned().collect();
         let report = Report {
             errors,
