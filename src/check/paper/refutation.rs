@@ -5,7 +5,7 @@ use super::problem::Problem;
 use crate::check::outcome::{Finding, Verdict};
 use crate::check::repairs::with_repairs;
 use crate::check::testing::Stage;
-use crate::kernel::{Claim, Op, Term, Var, defined, meaning};
+use crate::kernel::{Claim, Op, Sort, Term, Var, defined, meaning};
 use crate::latex::{Kind, Origin};
 
 /// Definitions that use each other can double a term at each step.
@@ -101,7 +101,9 @@ impl Problem<'_> {
         claim
             .hypotheses
             .extend(whole.map(|premise| premise.term.clone()).chain([defined(&claim.conclusion)]).collect::<Vec<_>>());
-        (is_complete && claim.variables.iter().all(is_introduced)).then_some(claim)
+        // `C_2 \ge 0.4` is about the author's own sequence.
+        let is_particular = !claim.variables.is_empty() && claim.variables.iter().all(|var| var.sort != Sort::Real);
+        (is_complete && !is_particular && claim.variables.iter().all(is_introduced)).then_some(claim)
     }
 }
 

@@ -44,7 +44,11 @@ impl Judge<'_> {
         claim.sides().filter(|_| claim.nodes().len() <= LARGEST)?;
         let (evidence, edit, derivation) =
             self.reversal(problem, trial, failure).or_else(|| self.small_edit(problem, trial, failure))?;
-        Some(()).filter(|()| evidence == Evidence::Algebra || !trial.has_dropped_sure_fact(problem))?;
+        // Prose lists cases and examples inline, and those contradict each other freely.
+        let may_be_a_case = problem.step.is_inline && derivation.facts().next().is_some();
+        if evidence != Evidence::Algebra && (may_be_a_case || trial.has_dropped_sure_fact(problem)) {
+            return None;
+        }
         let (values, gap) = values(problem, trial, failure);
         Some(Suspicion { flag: Flag { evidence, values, edit: Some(edit) }, gap, derivation })
     }
@@ -97,12 +101,12 @@ impl Judge<'_> {
         };
         let is_sure = |fact: usize| self.paper.facts[fact].is_firm || problem.step.cited.contains(&fact);
         // Sides of opposite signs show only that leq took the wrong symbol to be positive.
-        let guesses = derivation.used.iter().any(|it| matches!(it.basis, Basis::Routine(Routine::Positive(_))));
         let compared = supposed(&plain(&written)).1;
         let value = |side: &Term| trial.signature.compile(side).and_then(|it| failure.number(&it, &trial.signature));
         let has_one_sign =
             compared.as_op()?.1.iter().map(value).product::<Option<f64>>().is_some_and(|product| product > 0.0);
-        let is_evident = derivation.facts().all(|fact| !is_step(fact) && is_sure(fact)) && (has_one_sign || !guesses);
+        let is_evident = derivation.facts().all(|fact| !is_step(fact) && is_sure(fact))
+            && (has_one_sign || !guesses_a_sign(&derivation));
         is_evident.then_some((Evidence::Reversed, edit, derivation))
     }
 
@@ -178,10 +182,14 @@ impl Judge<'_> {
         };
         let is_unlike =
             matches!(candidate.change, Change::Replace(other) if other.parts.len() != candidate.part.parts.len());
+        let claim = &problem.reading.claim;
+        let bounds_a_stranger = guesses_a_sign(derivation) && claim.parts.iter().any(|side| side.as_symbol().is_some());
+        let (position, above) = candidate.path.split_last()?;
+        let is_base = *position == 0 && above.iter().fold(claim, |node, at| &node.parts[*at]).is(Op::Pow);
         match facts.is_empty() {
             false if is_unlike || problem.step.is_hypothetical => None,
             true if problem.reading.claim.is(Op::Eq) => Some(Evidence::Algebra),
-            true => candidate.is_near_constant().then_some(Evidence::Constant),
+            true => (candidate.is_near_constant() && !is_base && !bounds_a_stranger).then_some(Evidence::Constant),
             false => ((problem.reading.claim.is(Op::Eq) || is_tight) && !facts.iter().any(is_analogy))
                 .then_some(Evidence::Context),
         }
@@ -229,6 +237,10 @@ impl Worlds {
         }
         Some((problem.meaning.statement(edited)?, is_tight))
     }
+}
+
+fn guesses_a_sign(derivation: &Derivation) -> bool {
+    derivation.used.iter().any(|it| matches!(it.basis, Basis::Routine(Routine::Positive(_))))
 }
 
 fn part_at<'e>(claim: &'e mut Expr, path: &[usize]) -> &'e mut Expr {
