@@ -115,6 +115,11 @@ fn a_proposed_edit_has_the_step_confirmed() {
 }
 
 #[test]
+fn an_equivalence_with_a_slip_is_suspect() {
+    assert_eq!(statuses(&check_tex(r"\[ x^3 \ge 1 \iff c x \ge 1 \]")), ["1 suspect"]);
+}
+
+#[test]
 fn all_lists_each_step_with_what_it_used() {
     insta::assert_snapshot!(leq(&["check", "--all", "tests/latex/statuses/context.tex"]).stdout);
 }

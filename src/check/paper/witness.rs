@@ -44,6 +44,8 @@ pub fn values(problem: &mut Problem, trial: &mut Trial, failure: &World) -> (Vec
         Some((name, rounded(world.number(&trial.signature.compile(&term)?, &trial.signature)?)))
     };
     let sides = problem.meaning.term(left, &reading).zip(problem.meaning.term(right, &reading));
+    // An equivalence has propositions for its sides.
+    let sides = sides.filter(|(left, _)| *left.sort() == Sort::Real);
     let gap = sides.and_then(|(left, right)| value(("left side - right side".to_string(), plain(&(&left - &right)))));
     (shown.into_iter().filter_map(value).collect(), gap.map(|(name, value)| format!("{name} = {value}")))
 }
