@@ -196,3 +196,9 @@ fn only_a_false_comparison_of_numbers_is_absurd() {
         assert_eq!(gap(text).absurd().err(), Some(Refusal::Arithmetic), "{text}");
     }
 }
+
+#[test]
+fn a_scaled_inequality_keeps_its_hypothesis() {
+    let doubled = gap("x < y").scaled(&2.into()).unwrap();
+    assert_theorem(&doubled.conclude(&prop("2*x < 2*y"), &Listed::default()).unwrap(), &["x < y"], "2*x < 2*y");
+}
