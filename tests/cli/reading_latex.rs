@@ -120,6 +120,12 @@ fn an_equivalence_with_a_slip_is_suspect() {
 }
 
 #[test]
+fn one_of_two_definitions_in_a_display_proves_nothing() {
+    let run = check_tex("Let \\begin{align} x &= 1 & (A) \\\\ x &= 2 & (B) \\end{align}\n\\[ 2x = 4 \\]");
+    assert_eq!(statuses(&run).pop().unwrap(), "2 conditional");
+}
+
+#[test]
 fn all_lists_each_step_with_what_it_used() {
     insta::assert_snapshot!(leq(&["check", "--all", "tests/latex/statuses/context.tex"]).stdout);
 }

@@ -110,6 +110,9 @@ impl Reader {
         } else {
             [self.universal(work, chain), parameters].concat()
         };
+        // Two definitions of one symbol in a formula are for different cases.
+        let mut earlier = work.facts.iter().flat_map(|(_, facts)| facts).map(|fact| &self.paper.facts[*fact].origin);
+        let is_sure = is_sure && !(matches!(origin, Origin::Definition(_)) && earlier.any(|it| *it == origin));
         let fact = self.fact(reading, origin, place);
         let made = &mut self.paper.facts[fact];
         (made.is_firm, made.universal, made.is_general) =

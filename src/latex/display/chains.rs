@@ -152,11 +152,13 @@ enum Role {
 }
 
 pub fn chains(display: &[Item], is_gathered: bool) -> Result<Vec<Chain>, String> {
-    // A brace around the whole display makes a system, with a claim in each row.
+    // The rows in a brace around the whole display may be a system or alternatives, so none is a fact.
     if let [only] = display.iter().filter(|item| !item.is_gap() && !item.is_among(", . ;")).collect::<Vec<_>>()[..]
         && let Some(rows) = only.inside("\\lcases")
     {
-        return chains(rows, true);
+        let doubt = Some("the rows in its brace may be alternatives".to_string());
+        let qualified = |chain: Chain| Chain { is_qualified: true, doubt: doubt.clone(), ..chain };
+        return Ok(chains(rows, true)?.into_iter().map(qualified).collect());
     }
     let mut builder = Builder { is_gathered, ..Builder::default() };
     let rows: Vec<&[Item]> = display.split(|item| item.token() == "\\\\").filter(|row| !row.is_empty()).collect();

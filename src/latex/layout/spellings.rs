@@ -52,8 +52,8 @@ pub const CONDITIONS: &str = "if for when whenever where with provided given ass
 pub const SEQUELS: &str = "and so hence thus then therefore";
 pub const REASONS: &str = "by since because using from see as";
 /// Words that qualify a claim in a way that is not read.
-pub const QUALIFIERS: &str = "unless otherwise probability w.p w.h.p a.s some or nor s.t subject such exists suppose \
-    assume let minimize maximize large small enough sufficiently eventually only iff implies long on not except until";
+pub const QUALIFIERS: &str = "unless otherwise else probability w.p w.h.p a.s some or nor s.t subject such exists \
+    suppose assume let minimize maximize large small enough sufficiently eventually only iff implies long on not except until";
 /// Names of functions that authors type with no backslash.
 const BARE_NAMES: &str = "exp log ln min max sup inf lim sin cos tan tanh det tr Tr Pr KL TV kl Var var Cov cov sgn \
     err erf arg dim deg vol Vol Reg reg";
